@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from kerneldocs.emulator.toolchain import Toolchain, find_toolchain
+from kerneldocs.exercises.grading import grader
 from kerneldocs.model.emulation import FINDING_KINDS
 from support.tools import require, require_nvcc
 
@@ -83,11 +84,11 @@ def test_without_checks_there_are_no_findings(emulator, case):
 
 def warnings():
     tools = find_toolchain()
-    built = (tools.runtime(), tools.rewriter())
+    built = (tools.runtime(), tools.rewriter(), grader())
     return "".join(path.with_name("warnings.txt").read_text() for path in built)
 
 
-def test_the_runtime_and_the_rewriter_build_without_warnings():
+def test_the_runtime_the_rewriter_and_the_grader_build_without_warnings():
     assert warnings() == ""
 
 

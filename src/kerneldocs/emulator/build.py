@@ -44,12 +44,13 @@ def build_program(
     cancel: Event | None = None,
     shared: bool = False,
     counted: bool = False,
+    objects: Sequence[Path] = (),
 ) -> Path:
     """Compile `root/main`, given nvcc's flags, into an executable in the folder `output`.
 
-    With `shared` it is a library to load, and with `counted` it can give counts. The `*.d` files in
-    `output` list, as make rules, every file that the compiler read. Raises CompileFailure or
-    Unsupported.
+    With `shared` it is a library to load, and with `counted` it can give counts. It links `objects`
+    too. The `*.d` files in `output` list, as make rules, every file that the compiler read. Raises
+    CompileFailure or Unsupported.
     """
     with building(
         root, output, flags, checks=checks, cancel=cancel, shared=shared, counted=counted
@@ -58,7 +59,8 @@ def build_program(
             # A program then reads threadIdx directly, where a library has to look up its address.
             build.flags.host.append("-fPIE")
         sources = [main, *build.flags.sources]
-        return build.link([build.compile(source, n) for n, source in enumerate(sources)])
+        compiled = [build.compile(source, n) for n, source in enumerate(sources)]
+        return build.link([*compiled, *objects])
 
 
 @contextlib.contextmanager

@@ -1,4 +1,4 @@
-"""The host compiler as the emulator uses it, and the two things that it builds once."""
+"""The host compiler as the emulator uses it, and the things that it builds once."""
 
 import functools
 import hashlib
@@ -85,21 +85,23 @@ class Toolchain:
 
     def runtime(self) -> Path:
         """The shared library that every emulated program links."""
-        source = RUNTIME / "native.cpp"
-        return self._built(_RUNTIME_NAME, source, self._runtime_flags(), _digest(INCLUDE, RUNTIME))
+        return self.built(_RUNTIME_NAME, RUNTIME / "native.cpp", self._runtime_flags(), INCLUDE)
 
     def rewriter(self) -> Path:
         flags = ["-std=c++17", "-O1", "-g0", "-fno-exceptions"]
-        return self._built("rewriter", REWRITER / "main.cpp", flags, _digest(REWRITER))
+        return self.built("rewriter", REWRITER / "main.cpp", flags)
 
-    def _built(self, name: str, source: Path, flags: list[str], sources_hash: str) -> Path:
-        """The compiler's warnings are kept beside the result, in warnings.txt."""
+    def built(self, name: str, source: Path, flags: list[str], *included: Path) -> Path:
+        """Cached until a file changes in the source's folder, or in those that it includes from.
+
+        The compiler's warnings are kept beside the result, in warnings.txt.
+        """
 
         def make(folder: Path) -> None:
             warnings = self.compile([source, *flags, *WARNINGS, "-o", name], folder, folder)
             (folder / "warnings.txt").write_text(warnings, encoding="utf-8")
 
-        recipe = " ".join([self.compiler.fingerprint, sources_hash, *flags])
+        recipe = " ".join([self.compiler.fingerprint, _digest(*included, source.parent), *flags])
         key = hashlib.sha256(recipe.encode()).hexdigest()[:24]
         return build_once(f"emulator/{source.parent.name}-{key}", make).absolute() / name
 

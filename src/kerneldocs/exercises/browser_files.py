@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 
 from kerneldocs.emulator import INCLUDE, PACKAGE
-from kerneldocs.exercises.program import HEADERS
+from kerneldocs.exercises.program import GRADER, HEADERS
 from kerneldocs.system.process import MEGABYTE, Limits, run_process
 from kerneldocs.system.storage import build_once
 
@@ -127,6 +127,7 @@ def _emulator_inputs() -> dict[str, Path]:
         ("emulator", PACKAGE, "*.json"),
         ("include", INCLUDE, "**/*.*"),
         ("include/kd_cases", HEADERS, "*.h"),
+        ("grader", GRADER, "*.*"),
         ("runtime", PACKAGE / "runtime", "*.*"),
         ("rewriter", PACKAGE / "rewriter", "*.*"),
     ):

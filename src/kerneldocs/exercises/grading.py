@@ -7,11 +7,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+from kerneldocs.emulator import INCLUDE
 from kerneldocs.emulator.build import build_program
 from kerneldocs.emulator.errors import CompileFailure, Unsupported
 from kerneldocs.emulator.report import environment, read_report
+from kerneldocs.emulator.toolchain import find_toolchain
 from kerneldocs.exercises.exercise import Exercise
-from kerneldocs.exercises.program import CASE_LIMITS, HEADERS, RESULT_FILE, program_of
+from kerneldocs.exercises.program import CASE_LIMITS, GRADER, HEADERS, RESULT_FILE, program_of
 from kerneldocs.exercises.verdict import (
     CaseRun,
     Verdict,
@@ -90,7 +92,7 @@ def compiled(main: str, files: Mapping[str, str], *, counted: bool = False) -> I
 def _build(main: str, root: Path, output: Path, counted: bool) -> Path:
     language = with_suffix(Path(main).suffix)
     if not isinstance(language, HostLanguage):
-        return build_program(main, root=root, output=output, counted=counted)
+        return build_program(main, root=root, output=output, counted=counted, objects=[grader()])
     # Errors in the browser's clang, and only warnings in an older compiler.
     strict = ("-Werror=implicit-function-declaration", "-Werror=implicit-int")
     executable = output / "answer"
@@ -99,6 +101,13 @@ def _build(main: str, root: Path, output: Path, counted: bool) -> Path:
     if not finished.ok:
         raise CompileFailure(finished.stderr)
     return executable
+
+
+def grader() -> Path:
+    """The object file, which is built once."""
+    flags = ["-std=c++17", "-O2", "-fPIC", "-ffp-contract=off", "-c"]
+    flags += ["-isystem", str(INCLUDE), "-I", str(HEADERS.parent)]
+    return find_toolchain().built("grader.o", GRADER / "grader.cpp", flags, INCLUDE, HEADERS)
 
 
 def run_in(

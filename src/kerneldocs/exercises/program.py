@@ -11,7 +11,9 @@ from kerneldocs.system.process import Limits
 _HARNESS = Path(__file__).with_name("harness")
 # What main.cu includes from this folder. The browser has it precompiled.
 HEADERS = _HARNESS / "kd_cases"
-# Where harness.h leaves its comparison.
+# What every such program links.
+GRADER = _HARNESS / "grader"
+# Where the grader leaves its comparison.
 RESULT_FILE = "result.json"
 CASE_LIMITS = Limits(seconds=5)
 

@@ -33,10 +33,11 @@ async function loadEmulator({ emulatorVersion }) {
     if (!response.ok) throw new Error(`${response.status} for ${response.url}`);
     return name.endsWith(".json") ? response.json() : new Uint8Array(await response.arrayBuffer());
   };
-  const [runtime, platform, rewriter, prelude, headers, unsupported] = await Promise.all(
+  const [runtime, platform, grader, rewriter, prelude, headers, unsupported] = await Promise.all(
     [
       "runtime.o",
       "platform_wasm.o",
+      "grader.o",
       "rewriter.wasm",
       "prelude.pch",
       "headers.json",
@@ -44,7 +45,7 @@ async function loadEmulator({ emulatorVersion }) {
     ].map(get),
   );
   return {
-    objects: { "runtime.o": runtime, "platform.o": platform },
+    objects: { "runtime.o": runtime, "platform.o": platform, "grader.o": grader },
     rewrite: await createRewriter(rewriter),
     prelude,
     headers,

@@ -3,7 +3,7 @@
 
 /**
  * One case's process. `stopped` says which limit ended it, `stop` why the emulator did, and
- * `result` is what harness.h wrote.
+ * `result` is what the grader wrote.
  * @typedef {{exitCode: number, stdout: string, stderr: string, stopped: string | null,
  *   findings: {kind: string, file: string, line: number, message: string}[],
  *   stop: {kind: string, reason: string, file: string, line: number} | null,
@@ -13,7 +13,7 @@
  * @typedef {{kind: string, problem: string, line?: number}} Fault
  *
  * The one value that stands for a case: the first wrong one, if there is one. `kind` and `problem`
- * say what is wrong. harness.h adds the value's buffer and its neighbours.
+ * say what is wrong. The grader adds the value's buffer and its neighbours.
  * @typedef {{label?: string, expected?: string, actual?: string, kind?: string, problem?: string,
  *   buffer?: string, shape?: number[], neighbours?: object[]}} CheckedValue
  *

@@ -32,7 +32,7 @@ inline double seconds_of(timeval time) { return time.tv_sec + time.tv_usec / 1e6
     limit.it_value.tv_sec = cpu_seconds;
     limit.it_value.tv_usec = 1e6 * (cpu_seconds - limit.it_value.tv_sec);
     setitimer(ITIMER_VIRTUAL, &limit, nullptr);
-    exit(kd_cases::grade(run_case, case_number));
+    exit(kd_grader::grade(run_case, case_number));
 }
 
 // The arguments are the case's number and then the versions'. Prints an exit code for each version,

@@ -19,4 +19,4 @@ static void run_case(int number) {
 
 }  // namespace kd_cases
 
-int main(int, char** argv) { return kd_cases::grade(kd_cases::run_case, argv[1]); }
+int main(int, char** argv) { return kd_grader::grade(kd_cases::run_case, argv[1]); }

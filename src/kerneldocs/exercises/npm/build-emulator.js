@@ -1,5 +1,5 @@
 // Compiles, once and under Node.js, all that is the same for every program: the emulator's runtime,
-// its rewriter and the headers that each program starts with.
+// its rewriter, the grader and the headers that each program starts with.
 // browser_files.py lays out the folder for it.
 
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
@@ -23,12 +23,16 @@ const filesIn = (folder) =>
   });
 const headers = Object.fromEntries(filesIn("include"));
 
-for (const name of ["runtime", "platform_wasm"]) {
+for (const [folder, name] of [
+  ["runtime", "runtime"],
+  ["runtime", "platform_wasm"],
+  ["grader", "grader"],
+]) {
   const flags = ["-std=c++17", "-O2", "-fno-rtti", "-Wall", "-isystem", "include", ...CXX_HEADERS];
-  const sources = { ...headers, ...Object.fromEntries(filesIn("runtime")) };
+  const sources = { ...headers, ...Object.fromEntries(filesIn(folder)) };
   writeFileSync(
     `emulator/${name}.o`,
-    await make([...CLANG, ...flags, "-emit-obj", `runtime/${name}.cpp`], sources),
+    await make([...CLANG, ...flags, "-emit-obj", `${folder}/${name}.cpp`], sources),
   );
 }
 

@@ -2,7 +2,7 @@
 // It remembers the busiest of both.
 #pragma once
 
-namespace kd_cases {
+namespace kd_grader {
 
 // A thread's global index plus 1, so that 0 is nobody. Blocks and threads count x fastest.
 using Thread = int;
@@ -17,13 +17,13 @@ struct Workload {
     // Blocks run one after another, so each reuses the same counts.
     Count threads[1024], whole_block;
 
-    KERNELDOCS_UNCHECKED void add(int block, int thread, Thread self) {
+    void add(int block, int thread, Thread self) {
         step(threads[thread], busiest_thread, block, self);
         step(whole_block, busiest_block, block, self);
     }
 
   private:
-    KERNELDOCS_UNCHECKED static void step(Count& count, Count& busiest, int block, Thread self) {
+    static void step(Count& count, Count& busiest, int block, Thread self) {
         count.events = count.block == block ? count.events + 1 : 1;
         count.block = block;
         if (count.events <= busiest.events) return;
@@ -31,4 +31,4 @@ struct Workload {
     }
 };
 
-}  // namespace kd_cases
+}  // namespace kd_grader

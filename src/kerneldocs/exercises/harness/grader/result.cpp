@@ -1,16 +1,10 @@
-// What one case comes to, and the file in which the grader finds it.
-#pragma once
+#include "result.h"
 
 #include <stdarg.h>
-#include <stdio.h>
 
-namespace kd_cases {
+namespace kd_grader {
 
-struct Text {
-    char letters[240];
-};
-
-__attribute__((format(printf, 1, 2))) inline Text text(const char* format, ...) {
+Text text(const char* format, ...) {
     Text made;
     va_list values;
     va_start(values, format);
@@ -19,39 +13,13 @@ __attribute__((format(printf, 1, 2))) inline Text text(const char* format, ...) 
     return made;
 }
 
-// `slices` is 0 unless the buffer is a volume, and `rows` is 0 if it is flat.
-struct Shape {
-    int slices, rows, columns;
-};
-
-struct Result {
-    // One value that stands for the case: the first wrong one, if there is one.
-    Text label, expected, actual;
-    // The first fault; null while there is none.
-    const char* kind;
-    Text problem;
-
-    // That value among its neighbours.
-    static const int most_neighbours = 12;
-    int first, count;
-    struct {
-        Text expected, actual;
-        bool right;
-    } neighbours[most_neighbours];
-    // Of the buffer that they lie in.
-    const char* buffer;
-    Shape shape;
-};
-
-inline Result result;
-
-inline void fail(const char* kind, const Text& problem) {
+void fail(const char* kind, const Text& problem) {
     if (result.kind) return;
     result.kind = kind;
     result.problem = problem;
 }
 
-inline void write_field(FILE* file, const char* name, const char* value) {
+static void write_field(FILE* file, const char* name, const char* value) {
     fprintf(file, "\"%s\":\"", name);
     for (const char* letter = value ? value : ""; *letter; letter++) {
         bool plain = *letter != '"' && *letter != '\\' && (unsigned char)*letter >= ' ';
@@ -60,7 +28,7 @@ inline void write_field(FILE* file, const char* name, const char* value) {
     fputs("\",", file);
 }
 
-inline void write_result(FILE* file) {
+void write_result(FILE* file) {
     fputs("{", file);
     write_field(file, "label", result.label.letters);
     write_field(file, "expected", result.expected.letters);
@@ -82,4 +50,4 @@ inline void write_result(FILE* file) {
     fputs("]}\n", file);
 }
 
-}  // namespace kd_cases
+}  // namespace kd_grader

@@ -1,13 +1,18 @@
-// What a case can demand of a kernel's counts. The manifest must say `counts = true`.
-#pragma once
-
+// The rules on a kernel's counts.
 #include <math.h>
 #include <string.h>
 
-#include "buffer.h"
+#include <kerneldocs/abi.h>
+
+#include <kd_cases/rules.h>
+
 #include "result.h"
+#include "watched.h"
 
 namespace kd_cases {
+using namespace kd_grader;
+
+namespace {
 
 // One access of the source, in one launch.
 struct Tally {
@@ -15,10 +20,10 @@ struct Tally {
     Tally* next;
 };
 
-inline Tally* tallies;
-inline bool was_too_long_to_count;
+Tally* tallies;
+bool was_too_long_to_count;
 
-inline void remember_counts(const kerneldocs::Counted* counted) {
+void remember_counts(const kerneldocs::Counted* counted) {
     if (!counted) {
         was_too_long_to_count = true;
         return;
@@ -27,12 +32,7 @@ inline void remember_counts(const kerneldocs::Counted* counted) {
     tallies->counted.name = strdup(counted->name);
 }
 
-inline void start_counting() { kd_counts_observer = remember_counts; }
-
-// Counting makes a launch several times slower, so a long case that demands no cost can do without.
-inline void skip_counts() { kd_counts_observer = nullptr; }
-
-inline bool has_counts() {
+bool has_counts() {
     if (!kd_counts_observer)
         fail("failure",
              text("this rule needs `counts = true` in the manifest, and no skip_counts()"));
@@ -55,13 +55,13 @@ const kerneldocs::Counted* costliest(Function loss_of) {
 }
 
 // Such as "the global load of inp on line 7".
-inline Text described(const kerneldocs::Counted& counted) {
+Text described(const kerneldocs::Counted& counted) {
     int line = kd_line_of_site(counted.site);
     return text("the %s of %.60s%s", counted.access, counted.name,
                 line ? text(" on line %d", line).letters : "");
 }
 
-inline void expect_sectors(const void* buffer, double slack) {
+void expect_sectors(const void* buffer, double slack) {
     if (!has_counts()) return;
     auto* worst = costliest([&](const kerneldocs::Counted& counted) {
         bool is_meant = !counted.is_shared && (!buffer || counted.buffer == buffer);
@@ -73,17 +73,16 @@ inline void expect_sectors(const void* buffer, double slack) {
                              described(*worst).letters, worst->transactions, worst->ideal));
 }
 
-// No access to the buffer takes more than `slack` times the ideal number of sectors. The default
-// allows for rows that begin in mid-sector, and not for a stride of 2.
-inline void expect_coalesced(const Watched& buffer, double slack = 1.5) {
-    expect_sectors(buffer.device, slack);
-}
+}  // namespace
 
-// The same for all of global memory.
-inline void expect_coalesced(double slack = 1.5) { expect_sectors(nullptr, slack); }
+void start_counting() { kd_counts_observer = remember_counts; }
+void skip_counts() { kd_counts_observer = nullptr; }
 
-// No load or store of shared memory takes more than `slack` times the ideal number of wavefronts.
-inline void expect_no_bank_conflicts(double slack = 1) {
+void expect_coalesced(const Watched& buffer, double slack) { expect_sectors(buffer.device, slack); }
+
+void expect_coalesced(double slack) { expect_sectors(nullptr, slack); }
+
+void expect_no_bank_conflicts(double slack) {
     if (!has_counts()) return;
     auto* worst = costliest([&](const kerneldocs::Counted& counted) {
         bool is_meant = counted.is_shared && !counted.is_atomic;
@@ -95,8 +94,7 @@ inline void expect_no_bank_conflicts(double slack = 1) {
                              described(*worst).letters, worst->transactions, worst->ideal));
 }
 
-// Over all accesses together, a request has at least this many active lanes on average.
-inline void expect_active_lanes(double least) {
+void expect_active_lanes(double least) {
     if (!has_counts()) return;
     double lanes = 0, requests = 0;
     for (const Tally* tally = tallies; tally; tally = tally->next) {

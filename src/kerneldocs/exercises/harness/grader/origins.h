@@ -2,16 +2,16 @@
 // element that it has read, and a word of shared memory all that its writers held.
 #pragma once
 
-#include <stddef.h>
+#include <stdlib.h>
 
-namespace kd_cases {
+namespace kd_grader {
 
 // Elements, each numbered across all buffers.
 struct Origins {
     static const int most = 4;
     int count, elements[most];
 
-    KERNELDOCS_UNCHECKED bool has(int element) const {
+    bool has(int element) const {
         for (int n = 0; n < count; n++) {
             if (elements[n] == element) return true;
         }
@@ -19,14 +19,14 @@ struct Origins {
     }
 
     // Returns false if there is no room.
-    KERNELDOCS_UNCHECKED bool add(int element) {
+    bool add(int element) {
         if (has(element)) return true;
         if (count == most) return false;
         elements[count++] = element;
         return true;
     }
 
-    KERNELDOCS_UNCHECKED bool add(const Origins& others) {
+    bool add(const Origins& others) {
         bool fits = true;
         for (int n = 0; n < others.count; n++) fits &= add(others.elements[n]);
         return fits;
@@ -41,25 +41,26 @@ struct Holder {
     Origins origins;
 };
 
-KERNELDOCS_UNCHECKED inline Origins& claim(Holder& holder, int block) {
+inline Origins& claim(Holder& holder, int block) {
     if (holder.block != block + 1) holder.origins.count = 0;
     holder.block = block + 1;
     return holder.origins;
 }
 
-KERNELDOCS_UNCHECKED inline Origins& held_by_thread(int block, int thread) {
+inline Origins& held_by_thread(int block, int thread) {
     static Holder threads[1024];
     return claim(threads[thread], block);
 }
 
-KERNELDOCS_UNCHECKED inline Origins& held_by_word(int block, size_t word) {
+inline Origins& held_by_word(int block, size_t word) {
     // A hash table with room for more shared memory than a block can have.
     const size_t size = 1 << 15;
-    static Holder words[size];
+    // As a static array it would fill a megabyte of the browser's object file.
+    static Holder* words = (Holder*)calloc(size, sizeof(Holder));
     size_t at = word % size;
     while (words[at].block == block + 1 && words[at].word != word) at = (at + 1) % size;
     words[at].word = word;
     return claim(words[at], block);
 }
 
-}  // namespace kd_cases
+}  // namespace kd_grader
