@@ -16,3 +16,5 @@ export function fill(container, ...children) {
   container.replaceChildren(...children.filter(Boolean));
   container.hidden = !container.hasChildNodes();
 }
+
+export const remark = (text) => element("p", { class: "kd-remark" }, text);

@@ -1,4 +1,4 @@
-// The page's side of the two workers: one compiles, and one runs programs and may be ended.
+// The page's side of the workers: one compiles, and the others run programs and may be ended.
 
 import { readReport } from "./report.js";
 
@@ -100,32 +100,68 @@ async function askCompiler(request, { signal, onLoading, onCompiling }) {
   }
 }
 
-// The worker of the last Run, if its programs all ended. It holds a pool of stacks.
-let idleWorker = null;
+// An exercise has a long case for each axis. More workers would cost a phone too much memory.
+const WORKERS = Math.min(2, navigator.hardwareConcurrency);
 
-/** Runs programs one after another. Make it before compiling, so that it starts up meanwhile. */
-export class Runner {
-  #worker = idleWorker ?? startWorker("run-worker.js");
-  #isBroken = false;
-  #isIdle = this.#worker === idleWorker;
-  /** What the latest program has printed so far. */
-  printed = { stdout: "", stderr: "" };
+class RunWorker {
+  worker = startWorker("run-worker.js");
+  isBroken = false;
+  /** How many programs it was sent that have not ended. */
+  unfinished = 0;
 
-  constructor(limits, signal) {
-    this.limits = limits;
-    this.signal = signal;
-    idleWorker = null;
-    this.#worker.onerror = () => {
-      this.#isBroken = true;
+  constructor() {
+    this.worker.onerror = () => {
+      this.isBroken = true;
     };
   }
+}
 
-  /** Returns verdict.js's Run, with the `trace`, the `counts` and any `crash`. */
-  async run(
+// The workers of the last Run, in their order. Each holds a pool of stacks that suits its cases.
+const idleWorkers = [];
+
+/** Deals programs out to workers in turn. Make it before compiling, so that they start meanwhile. */
+export class Runner {
+  #workers = Array.from({ length: WORKERS }, (_, n) => idleWorkers[n] ?? new RunWorker());
+  #lastRuns = this.#workers.map(() => Promise.resolve());
+  #outputs = [];
+  #closing = new AbortController();
+  signal = this.#closing.signal;
+
+  constructor(limits, signal = null) {
+    this.limits = limits;
+    idleWorkers.length = 0;
+    signal?.addEventListener("abort", () => this.#closing.abort(signal.reason));
+  }
+
+  /** What the first program that has not ended has printed so far, or else the last one. */
+  get printed() {
+    const last = this.#outputs.at(-1) ?? { stdout: "", stderr: "" };
+    return this.#outputs.find(({ hasEnded }) => !hasEnded) ?? last;
+  }
+
+  /**
+   * Returns verdict.js's Run, with the `trace`, the `counts` and any `crash`.
+   * Once a program has run out of time, those after it may never end.
+   * @returns {Promise<any>}
+   */
+  run(built, options) {
+    const output = { stdout: "", stderr: "", hasEnded: false };
+    const n = (this.#outputs.push(output) - 1) % WORKERS;
+    const run = this.#lastRuns[n].then(() => this.#runOn(this.#workers[n], built, options, output));
+    this.#lastRuns[n] = run;
+    // The caller need not wait for all that it has started.
+    run.catch(() => {});
+    return run;
+  }
+
+  async #runOn(
+    runWorker,
     { module, sites },
-    { args = [], traced = null, counted = false, resultFile = null, onPrinted = (_run) => {} },
+    { args = [], traced = null, counted = false, resultFile = null, onPrinted = (_output) => {} },
+    output,
   ) {
-    if (this.#isBroken) throw new CannotRun(NOT_LOADED);
+    this.signal.throwIfAborted();
+    if (runWorker.isBroken) throw new CannotRun(NOT_LOADED);
     const { seconds, outputBytes } = this.limits;
     const variables = [
       `KERNELDOCS_TRACED=${traced ?? ""}`,
@@ -141,31 +177,37 @@ export class Runner {
       shownLetters: MOST_SHOWN_LETTERS,
       resultFile,
     };
-    const run = { stdout: "", stderr: "", stopped: null };
-    this.printed = run;
     let report = "";
 
-    this.#isIdle = false;
-    const ended = await converse(this.#worker, request, this.signal, (data, { resolve, after }) => {
+    runWorker.unfinished++;
+    const { worker } = runWorker;
+    const ended = await converse(worker, request, this.signal, (data, { resolve, after }) => {
       if (data.started) after(seconds, () => resolve({ exitCode: -1, timedOut: true }));
       if (data.reported) report += data.reported;
       if (data.ended) resolve(data.ended);
       if (data.printed) {
-        run.stdout += data.printed.stdout;
-        run.stderr += data.printed.stderr;
-        onPrinted(run);
+        output.stdout += data.printed.stdout;
+        output.stderr += data.printed.stderr;
+        onPrinted(output);
       }
     });
-    this.#isIdle = !ended.timedOut;
+    output.hasEnded = true;
+    if (!ended.timedOut) runWorker.unfinished--;
     const reported = readReport(report);
     if (reported.stop?.kind === "no-fibers") throw new CannotRun(NO_FIBERS);
-    if (ended.timedOut) run.stopped = `ran for more than ${seconds} s`;
-    if (ended.flooded) run.stopped = `printed more than ${outputBytes / 2 ** 20} MB`;
-    return { ...ended, ...run, ...reported };
+    let stopped = null;
+    if (ended.timedOut) stopped = `ran for more than ${seconds} s`;
+    if (ended.flooded) stopped = `printed more than ${outputBytes / 2 ** 20} MB`;
+    return { ...ended, stdout: output.stdout, stderr: output.stderr, stopped, ...reported };
   }
 
+  /** Ends the programs that still run. */
   close() {
-    if (this.#isIdle && !idleWorker) idleWorker = this.#worker;
-    else this.#worker.terminate();
+    this.#closing.abort();
+    for (const [n, runWorker] of this.#workers.entries()) {
+      if (runWorker.unfinished || runWorker.isBroken || idleWorkers[n])
+        runWorker.worker.terminate();
+      else idleWorkers[n] = runWorker;
+    }
   }
 }

@@ -1,7 +1,7 @@
 // An exercise: grades the code on each case, and shows the evidence for one case at a time.
 
 import { product } from "../map/cells.js";
-import { element, fill } from "./dom.js";
+import { element, fill, remark } from "./dom.js";
 import { Draft } from "./draft.js";
 import { hasFibers, NO_FIBERS, Runner } from "./engine.js";
 import { variantOf } from "./variant.js";
@@ -27,34 +27,11 @@ class Exercise extends Workbench {
     this.find("cases").replaceChildren(...this.#blankRows);
   }
 
-  async execute({ code, runner, build }) {
-    const { cases, map, counts, starter } = this.settings;
-    const builds = new Map([[code, await build(code, counts)]]);
-    const { answerFile, resultFile } = this.program;
+  async execute(attempt) {
+    const { cases } = this.settings;
     const results = [];
-    for (const [number, testCase] of cases.entries()) {
-      const variant = variantOf(code, starter, testCase);
-      if (variant.refused) {
-        results.push({ ...variant.refused, run: { stdout: "", stderr: "" } });
-        continue;
-      }
-      if (!builds.has(variant.code)) builds.set(variant.code, await build(variant.code, counts));
-      const launch = (runner, isObserved) =>
-        runner.run(builds.get(variant.code), {
-          args: this.program.arguments[number],
-          traced: isObserved ? map : null,
-          counted: isObserved && counts,
-          resultFile,
-        });
-      // A large case's trace costs more than its run, so later cases are traced only when shown.
-      const run = await launch(runner, number === 0);
-      results.push({
-        ...judgeCase(testCase, run, answerFile),
-        run,
-        launch,
-        code,
-        observed: number === 0 && run,
-      });
+    for (const finish of await this.#startCases(attempt)) {
+      results.push(await finish());
       if (results.at(-1).faults.some(({ kind }) => kind === "stopped")) break;
     }
 
@@ -71,6 +48,37 @@ class Exercise extends Workbench {
     if (passed) this.#reward();
     this.say(summary, passed ? "passed" : "failed");
     return results[shown].faults;
+  }
+
+  /** Returns, for each case, a function that waits for its result. They run side by side. */
+  async #startCases({ code, runner, build }) {
+    const { cases, map, counts, starter } = this.settings;
+    const { answerFile, resultFile } = this.program;
+    const builds = new Map([[code, await build(code, counts)]]);
+    const finishers = [];
+    for (const [number, testCase] of cases.entries()) {
+      const variant = variantOf(code, starter, testCase);
+      if (variant.refused) {
+        finishers.push(() => ({ ...variant.refused, run: { stdout: "", stderr: "" } }));
+        continue;
+      }
+      if (!builds.has(variant.code)) builds.set(variant.code, await build(variant.code, counts));
+      const launch = (runner, isObserved) =>
+        runner.run(builds.get(variant.code), {
+          args: this.program.arguments[number],
+          traced: isObserved ? map : null,
+          counted: isObserved && counts,
+          resultFile,
+        });
+      // A large case's trace costs more than its run, so later cases are traced only when shown.
+      const running = launch(runner, number === 0);
+      const observed = number === 0 ? running : null;
+      finishers.push(async () => {
+        const run = await running;
+        return { ...judgeCase(testCase, run, answerFile), run, launch, code, observed };
+      });
+    }
+    return finishers;
   }
 
   #reward() {
@@ -131,21 +139,29 @@ class Exercise extends Workbench {
 
   /** The case's map and its counts. */
   async #drawObserved(result, place) {
-    const { map, counts, limits } = this.settings;
-    if (!result.observed) {
-      const runner = new Runner(limits, new AbortController().signal);
-      // Without them, the case has still been judged.
-      result.observed = await result.launch(runner, true).catch(() => ({}));
-      runner.close();
-    }
-    const { value, observed, code } = result;
-    const fits = value.shape?.length > 1 && product(value.shape) === observed.trace?.elements;
+    const { map, counts } = this.settings;
+    result.observed ??= this.#observe(result);
+    const { value, code } = result;
+    const observed = await result.observed;
     const drawn = [];
-    if (map && (observed.trace || value.buffer))
-      drawn.push(this.mapOf(observed, map, fits ? value.shape : null));
-    if (counts) drawn.push(await this.countsOf(observed, code));
+    if (observed.stopped) {
+      drawn.push(remark(`There is no more to show: when traced, this case ${observed.stopped}.`));
+    } else {
+      const fits = value.shape?.length > 1 && product(value.shape) === observed.trace?.elements;
+      if (map && (observed.trace || value.buffer))
+        drawn.push(this.mapOf(observed, map, fits ? value.shape : null));
+      if (counts) drawn.push(await this.countsOf(observed, code));
+    }
     place.replaceWith(...drawn);
     this.find("details").hidden = !this.find("details").hasChildNodes();
+  }
+
+  async #observe({ launch }) {
+    const runner = new Runner(this.settings.limits);
+    // Without its trace, the case has still been judged.
+    const run = await launch(runner, true).catch(() => ({}));
+    runner.close();
+    return run;
   }
 }
 

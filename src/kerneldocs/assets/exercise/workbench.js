@@ -3,7 +3,7 @@
 import { drawMap, planMap } from "../map/draw.js";
 import { tallyAccesses } from "../map/tally.js";
 import { readDiagnostics } from "./diagnostics.js";
-import { element, fill } from "./dom.js";
+import { element, fill, remark } from "./dom.js";
 import { Editor } from "./editor.js";
 import { CannotRun, compile, dropCompiler, MOST_SHOWN_LETTERS, Runner } from "./engine.js";
 import { STORED, Store } from "./store.js";
@@ -19,7 +19,6 @@ const IS_APPLE = /Mac|iPhone|iPad/.test(navigator.platform);
 
 class NotCompiled extends Error {}
 
-const remark = (text) => element("p", { class: "kd-remark" }, text);
 const fragmentOf = (markup) => document.createRange().createContextualFragment(markup);
 
 export class Workbench extends HTMLElement {

@@ -7,11 +7,18 @@ namespace kerneldocs {
 
 constexpr const Observer* all_observers[] = {&trace_observer, &counts_observer, &grader_observer};
 
+// Steps are so frequent that even a loop over the observers would slow a launch that counts nothing.
+static bool are_steps_heard;
+
 // Accesses have hooks only when the checks are on.
 void announce_launch() {
     observers.size = 0;
-    for (const Observer* observer : all_observers)
-        if (mode.checks && observer->begin_launch()) observers.push(observer);
+    are_steps_heard = false;
+    for (const Observer* observer : all_observers) {
+        if (!mode.checks || !observer->begin_launch()) continue;
+        observers.push(observer);
+        if (observer->step) are_steps_heard = true;
+    }
 }
 
 KERNELDOCS_HOT void announce_access(const Buffer& buffer, const Access& access) {
@@ -40,7 +47,7 @@ extern "C" {
 
 // The browser and Numba's front end put calls of this into the program's IR.
 KERNELDOCS_EXPORT void kerneldocs_step(uintptr_t position) {
-    if (!kerneldocs::in_kernel) return;
+    if (!kerneldocs::are_steps_heard || !kerneldocs::in_kernel) return;
     for (const kerneldocs::Observer* observer : kerneldocs::observers)
         if (observer->step) observer->step(position);
 }
