@@ -2,9 +2,11 @@
 
 import pytest
 
+from kerneldocs.emulator import toolchain
 from kerneldocs.emulator.errors import CompileFailure, Unsupported
 from kerneldocs.emulator.flags import read_flags
 from kerneldocs.system.compiler import read_dependencies
+from kerneldocs.system.process import Limits, run_process
 
 HELPER = """\
 template <class Number> __global__ void fill(Number* out) {
@@ -40,6 +42,22 @@ def test_the_depfiles_list_system_headers_and_those_of_the_device_pass(emulator,
     depfiles = emulator.build("main.cu", tmp_path).parent.glob("*.d")
     names = {path.name for file in depfiles for path in read_dependencies(file, tmp_path)}
     assert {"main.cu", "device.h", "float.h", "cuda_runtime.h"} <= names
+
+
+def test_a_compile_that_runs_out_of_time_is_not_tried_again(emulator, tmp_path, monkeypatch):
+    compiles = []
+
+    def with_no_time_to_compile(command, folder, limits, *rest, **options):
+        if tmp_path == folder and "-c" in command:
+            compiles.append(command)
+            command, limits = ["sleep", "60"], Limits(seconds=0.01)
+        return run_process(command, folder, limits, *rest, **options)
+
+    monkeypatch.setattr(toolchain, "run_process", with_no_time_to_compile)
+    (tmp_path / "main.cu").write_text("int main() {}")
+    with pytest.raises(CompileFailure, match="the compiler ran for more than"):
+        emulator.build("main.cu", tmp_path)
+    assert len(compiles) == 1
 
 
 def test_a_program_that_ignores_the_architecture_is_preprocessed_once(emulator):

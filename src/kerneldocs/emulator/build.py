@@ -10,7 +10,7 @@ from threading import Event
 
 from kerneldocs.emulator import INCLUDE
 from kerneldocs.emulator.diagnostics import tidy
-from kerneldocs.emulator.errors import CompileFailure, Unsupported
+from kerneldocs.emulator.errors import CompileFailure, CompileTimeout, Unsupported
 from kerneldocs.emulator.flags import Flags, read_flags
 from kerneldocs.emulator.libraries import installed_libraries
 from kerneldocs.emulator.rewrite import rewrite
@@ -87,6 +87,16 @@ def building(
         raise CompileFailure(tidy(failure.messages, root, output)) from None
 
 
+@contextlib.contextmanager
+def _allowing_errors() -> Iterator[None]:
+    try:
+        yield
+    except CompileTimeout:
+        raise
+    except CompileFailure:
+        pass
+
+
 @dataclass(frozen=True)
 class Build:
     tools: Toolchain
@@ -109,11 +119,11 @@ class Build:
         options = [] if self.checks else ["--no-checks"]
         if self.checks and self.tools.is_gcc and b"/include/cccl/cuda/" in text:
             options.append(_OPTIMIZE_CCCL)
-        with contextlib.suppress(CompileFailure):
+        with _allowing_errors():
             return self._compile_passes(passes, number, options)
         if b"/cccl/thrust/" in text or b"/cccl/cub/" in text:
             passes = self._preprocess_passes(source, stem, "-include", "kerneldocs/implied.h")
-            with contextlib.suppress(CompileFailure):
+            with _allowing_errors():
                 return self._compile_passes(passes, number, options)
         # The extra edits would shift the columns of the messages, and may be the cause.
         return self._compile_passes(passes, number, ["--no-extras"])

@@ -13,6 +13,10 @@ class CompileFailure(Exception):
         self.messages = messages
 
 
+class CompileTimeout(CompileFailure):
+    """Another way to compile the same source would only take as long again."""
+
+
 class Unsupported(Exception):
     """The program uses what the emulator lacks."""
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from threading import Event
 
 from kerneldocs.emulator import INCLUDE, PACKAGE, digest
-from kerneldocs.emulator.errors import CompileFailure
+from kerneldocs.emulator.errors import CompileFailure, CompileTimeout
 from kerneldocs.system.compiler import Compiler, required_compiler
 from kerneldocs.system.process import COMPILE_LIMITS, child_environment, run_process
 from kerneldocs.system.storage import build_once
@@ -47,7 +47,8 @@ class Toolchain:
         variables = {**child_environment(["ZIG_*"]), "LC_ALL": "C", "TMPDIR": str(scratch)}
         finished = run_process(command, cwd, COMPILE_LIMITS, variables, cancel=self.cancel)
         if finished.stopped:
-            raise CompileFailure(f"the compiler {finished.stopped}\n{finished.stderr[:2000]}")
+            failure = CompileTimeout if finished.limit == "timeout" else CompileFailure
+            raise failure(f"the compiler {finished.stopped}\n{finished.stderr[:2000]}")
         if not finished.ok:
             status = f"{Path(command[0]).name} ended with status {finished.exit_code}"
             raise CompileFailure(finished.stderr.strip() or status)
