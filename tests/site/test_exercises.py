@@ -197,6 +197,16 @@ def test_an_endless_loop_is_stopped_and_the_page_stays_usable(guard):
     assert guard.run(GUARD.solution).startswith("Passed")
 
 
+def test_a_later_case_that_hangs_ends_the_verdict(open_exercise):
+    bench = open_exercise("thread-id")
+    # Only the fifth of six cases has three blocks. The sixth runs beside it, and ends.
+    hang = 'if (gridDim == 3) { puts("stuck"); fflush(stdout); for (;;) {} }\nreturn 0;'
+    code = EXERCISES["thread-id"].solution.replace("return 0;", hang)
+    assert re.match(r"Failed: 4 of 6 .*\n3 blocks of 5.*ran for more than 5 s", bench.run(code))
+    expect(bench.page.get_by_role("row", name="70 blocks")).to_contain_text("not run")
+    assert bench.output.text_content().endswith("\nstuck\n")
+
+
 def test_without_jspi_only_barriers_are_refused(guard, open_exercise):
     guard.page.evaluate("window.jspi = WebAssembly.Suspending; delete WebAssembly.Suspending")
     try:

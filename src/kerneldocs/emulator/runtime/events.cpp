@@ -7,7 +7,7 @@ namespace kerneldocs {
 
 constexpr const Observer* all_observers[] = {&trace_observer, &counts_observer, &grader_observer};
 
-// Steps are so frequent that even a loop over the observers would slow a launch that counts nothing.
+// Steps are so frequent that a loop over the observers would slow a launch that counts nothing.
 static bool are_steps_heard;
 
 // Accesses have hooks only when the checks are on.
