@@ -1,5 +1,6 @@
 """Answers that no exercise's own folder holds: cheats, crashes and floods."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -139,6 +140,24 @@ def test_a_limit_on_work_says_who_did_how_much(name, old, new, problem):
     exercise = load_exercise(EXERCISES / name)
     verdict = grade(exercise, exercise.solution.replace(old, new), brief=True)
     assert verdict.summary.endswith(problem)
+
+
+def test_a_rule_copies_its_function_and_compares_kinds_as_they_are():
+    cases = """int square(int i) { return i * i; }
+    void check(int size, int, int) {
+        Buffer<int> inp("inp", size), out("out", size);
+        auto count = [n = 0](int) mutable { return n++; };
+        inp.fill(count);
+        square_each<<<1, size>>>(inp.data(), out.data(), size);
+        expect(out, square);
+        expect_owners(inp, count);
+        expect_owners(out, count);
+        expect_one_kind_a_warp(out, [](int) { return "any"; });
+        // As doubles, these two are the same.
+        expect_one_kind_a_warp(out, [](int i) { return 1LL << 60 | (i == 3); });
+    }"""
+    verdict = grade(replace(GUARD, cases_source=cases), GUARD.solution, brief=True)
+    assert verdict.summary.endswith("wrote both out[2] and out[3], which take different paths")
 
 
 def test_the_first_exercise_is_the_classic_one():

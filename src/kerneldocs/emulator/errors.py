@@ -14,7 +14,7 @@ class CompileFailure(Exception):
 
 
 class CompileTimeout(CompileFailure):
-    """Another way to compile the same source would only take as long again."""
+    """The compiler ran out of time. To try the source another way would take as long again."""
 
 
 class Unsupported(Exception):

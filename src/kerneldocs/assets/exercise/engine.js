@@ -100,18 +100,19 @@ async function askCompiler(request, { signal, onLoading, onCompiling }) {
   }
 }
 
-// An exercise has a long case for each axis. More workers would cost a phone too much memory.
+// Each may hold 512 MB for its program, so more would be too much for a phone.
 const WORKERS = Math.min(2, navigator.hardwareConcurrency);
 
 class RunWorker {
   worker = startWorker("run-worker.js");
-  isBroken = false;
-  /** How many programs it was sent that have not ended. */
-  unfinished = 0;
+  /** Why it can run no program, if it cannot. */
+  problem = null;
+  /** Whether it has run a program, and all of them have ended. */
+  isIdle = false;
 
   constructor() {
     this.worker.onerror = () => {
-      this.isBroken = true;
+      this.problem = NOT_LOADED;
     };
   }
 }
@@ -119,17 +120,22 @@ class RunWorker {
 // The workers of the last Run, in their order. Each holds a pool of stacks that suits its cases.
 const idleWorkers = [];
 
-/** Deals programs out to workers in turn. Make it before compiling, so that they start meanwhile. */
+function takeWorker(n) {
+  const taken = idleWorkers[n] ?? new RunWorker();
+  idleWorkers[n] = null;
+  return taken;
+}
+
+/** Deals programs out to workers in turn. Make it before compiling, so that one starts meanwhile. */
 export class Runner {
-  #workers = Array.from({ length: WORKERS }, (_, n) => idleWorkers[n] ?? new RunWorker());
-  #lastRuns = this.#workers.map(() => Promise.resolve());
+  #workers = [takeWorker(0)];
+  #lastRuns = Array(WORKERS).fill(Promise.resolve());
   #outputs = [];
   #closing = new AbortController();
   signal = this.#closing.signal;
 
   constructor(limits, signal = null) {
     this.limits = limits;
-    idleWorkers.length = 0;
     signal?.addEventListener("abort", () => this.#closing.abort(signal.reason));
   }
 
@@ -141,12 +147,13 @@ export class Runner {
 
   /**
    * Returns verdict.js's Run, with the `trace`, the `counts` and any `crash`.
-   * Once a program has run out of time, those after it may never end.
+   * Once a program has run out of time, those after it may be refused.
    * @returns {Promise<any>}
    */
   run(built, options) {
     const output = { stdout: "", stderr: "", hasEnded: false };
     const n = (this.#outputs.push(output) - 1) % WORKERS;
+    this.#workers[n] ??= takeWorker(n);
     const run = this.#lastRuns[n].then(() => this.#runOn(this.#workers[n], built, options, output));
     this.#lastRuns[n] = run;
     // The caller need not wait for all that it has started.
@@ -161,7 +168,7 @@ export class Runner {
     output,
   ) {
     this.signal.throwIfAborted();
-    if (runWorker.isBroken) throw new CannotRun(NOT_LOADED);
+    if (runWorker.problem) throw new CannotRun(runWorker.problem);
     const { seconds, outputBytes } = this.limits;
     const variables = [
       `KERNELDOCS_TRACED=${traced ?? ""}`,
@@ -179,7 +186,7 @@ export class Runner {
     };
     let report = "";
 
-    runWorker.unfinished++;
+    runWorker.isIdle = false;
     const { worker } = runWorker;
     const ended = await converse(worker, request, this.signal, (data, { resolve, after }) => {
       if (data.started) after(seconds, () => resolve({ exitCode: -1, timedOut: true }));
@@ -192,7 +199,8 @@ export class Runner {
       }
     });
     output.hasEnded = true;
-    if (!ended.timedOut) runWorker.unfinished--;
+    if (ended.timedOut) runWorker.problem = "an earlier program has not ended";
+    else runWorker.isIdle = true;
     const reported = readReport(report);
     if (reported.stop?.kind === "no-fibers") throw new CannotRun(NO_FIBERS);
     let stopped = null;
@@ -205,9 +213,9 @@ export class Runner {
   close() {
     this.#closing.abort();
     for (const [n, runWorker] of this.#workers.entries()) {
-      if (runWorker.unfinished || runWorker.isBroken || idleWorkers[n])
-        runWorker.worker.terminate();
-      else idleWorkers[n] = runWorker;
+      const isReusable = runWorker.isIdle && !runWorker.problem;
+      if (isReusable && !idleWorkers[n]) idleWorkers[n] = runWorker;
+      else runWorker.worker.terminate();
     }
   }
 }

@@ -34,6 +34,7 @@ class Exercise extends Workbench {
       results.push(await finish());
       if (results.at(-1).faults.some(({ kind }) => kind === "stopped")) break;
     }
+    attempt.runner.signal.throwIfAborted();
 
     const { kind, summary } = judge(results, cases.length);
     const passed = !kind;
@@ -62,7 +63,12 @@ class Exercise extends Workbench {
         finishers.push(() => ({ ...variant.refused, run: { stdout: "", stderr: "" } }));
         continue;
       }
-      if (!builds.has(variant.code)) builds.set(variant.code, await build(variant.code, counts));
+      try {
+        if (!builds.has(variant.code)) builds.set(variant.code, await build(variant.code, counts));
+      } catch (error) {
+        // It does not count if an earlier case is stopped.
+        return [...finishers, () => Promise.reject(error)];
+      }
       const launch = (runner, isObserved) =>
         runner.run(builds.get(variant.code), {
           args: this.program.arguments[number],

@@ -27,46 +27,9 @@ void expect_one_element_a_thread(const Watched& buffer) {
     free(written_end);
 }
 
-void expect_owners(const Watched& buffer, const ByIndex<int>& owner_of) {
-    for (int i = 0; i < buffer.size && !result.kind; i++) {
-        const Touches& touches = buffer.touches[i];
-        int owner = owner_of(i);
-        Thread other = touches.first == owner + 1 ? touches.another : touches.first;
-        if (!other) continue;
-        fail("broken-rule",
-             text("%s touched %s[%d], which belongs to the thread with global index %d",
-                  named(other).letters, buffer.name, i, owner));
-    }
-}
-
-void expect_padding_untouched(const Watched& buffer, const ByIndex<bool>& is_padding) {
-    for (int i = 0; i < buffer.size && !result.kind; i++) {
-        if (!buffer.touches[i].first || !is_padding(i)) continue;
-        fail("broken-rule", text("%s touched %s[%d], which is padding",
-                                 named(buffer.touches[i].first).letters, buffer.name, i));
-    }
-}
-
 void expect_shared_memory() {
     if (shared_written && shared_read) return;
     fail("broken-rule", text("no value went through shared memory"));
-}
-
-void expect_moves(const Watched& to, const Watched& from, const ByIndex<int>& source_of) {
-    if (hoarder) {
-        fail("broken-rule",
-             text("%s handled more than %d of the values; let each thread do its share",
-                  named(hoarder).letters, Origins::most));
-    }
-    for (int i = 0; i < to.size && !result.kind; i++) {
-        const Touches& touches = to.touches[i];
-        int source = source_of(i);
-        bool stays = &to == &from && source == i;
-        if (stays || !touches.writer || touches.origins.has(from.first + source)) continue;
-        fail("broken-rule",
-             text("%s wrote %s[%d] without reading %s[%d], directly or through shared memory",
-                  named(touches.writer).letters, to.name, i, from.name, source));
-    }
 }
 
 void expect_no_other_memory() {
@@ -85,3 +48,44 @@ void expect_whole_blocks_at_barriers() {
 }
 
 }  // namespace kd_cases
+
+namespace kd_grader {
+
+void check_owners(const Watched& buffer, FunctionRef<int(int)> owner_of) {
+    for (int i = 0; i < buffer.size && !result.kind; i++) {
+        const Touches& touches = buffer.touches[i];
+        int owner = owner_of(i);
+        Thread other = touches.first == owner + 1 ? touches.another : touches.first;
+        if (!other) continue;
+        fail("broken-rule",
+             text("%s touched %s[%d], which belongs to the thread with global index %d",
+                  named(other).letters, buffer.name, i, owner));
+    }
+}
+
+void check_padding(const Watched& buffer, FunctionRef<bool(int)> is_padding) {
+    for (int i = 0; i < buffer.size && !result.kind; i++) {
+        if (!buffer.touches[i].first || !is_padding(i)) continue;
+        fail("broken-rule", text("%s touched %s[%d], which is padding",
+                                 named(buffer.touches[i].first).letters, buffer.name, i));
+    }
+}
+
+void check_moves(const Watched& to, const Watched& from, FunctionRef<int(int)> source_of) {
+    if (hoarder) {
+        fail("broken-rule",
+             text("%s handled more than %d of the values; let each thread do its share",
+                  named(hoarder).letters, Origins::most));
+    }
+    for (int i = 0; i < to.size && !result.kind; i++) {
+        const Touches& touches = to.touches[i];
+        int source = source_of(i);
+        bool stays = &to == &from && source == i;
+        if (stays || !touches.writer || touches.origins.has(from.first + source)) continue;
+        fail("broken-rule",
+             text("%s wrote %s[%d] without reading %s[%d], directly or through shared memory",
+                  named(touches.writer).letters, to.name, i, from.name, source));
+    }
+}
+
+}  // namespace kd_grader

@@ -71,8 +71,8 @@ const void* read_back(Watched& buffer) {
     return actual;
 }
 
-void compare(const Watched& buffer, const ByIndex<bool>& agrees, const ByIndex<Text>& expected,
-             const ByIndex<Text>& actual) {
+void compare(const Watched& buffer, FunctionRef<bool(int)> agrees, FunctionRef<Text(int)> expected,
+             FunctionRef<Text(int)> actual) {
     auto has_value = [&](int i) { return buffer.initial || buffer.touches[i].writer; };
     auto is_right = [&](int i) { return has_value(i) && agrees(i); };
     auto actual_at = [&](int i) { return has_value(i) ? actual(i) : text("not written"); };

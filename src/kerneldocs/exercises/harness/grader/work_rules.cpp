@@ -47,7 +47,17 @@ void expect_barriers_a_block(int most) {
     limit_blocks(barriers, text("waited at a barrier"), most);
 }
 
-void expect_one_kind_a_warp(const Watched& buffer, const ByIndex<double>& kind_of) {
+void expect_no_atomics() {
+    if (!atomic_writer) return;
+    fail("broken-rule",
+         text("%s used an atomic function; the task allows none", named(atomic_writer).letters));
+}
+
+}  // namespace kd_cases
+
+namespace kd_grader {
+
+void check_warp_kinds(const Watched& buffer, FunctionRef<bool(int, int)> differ) {
     auto warp_of = [](Thread who) {
         int block = (who - 1) / threads_per_block, thread = (who - 1) % threads_per_block;
         return block * ((threads_per_block + 31) / 32) + thread / 32;
@@ -63,7 +73,7 @@ void expect_one_kind_a_warp(const Watched& buffer, const ByIndex<double>& kind_o
         Thread writer = buffer.touches[i].writer;
         if (!writer) continue;
         int other = written_end[warp_of(writer)] - 1;
-        if (other >= 0 && kind_of(other) != kind_of(i)) {
+        if (other >= 0 && differ(other, i)) {
             fail("broken-rule",
                  text("the warp of %s wrote both %s[%d] and %s[%d], which take different paths",
                       named(writer).letters, buffer.name, other, buffer.name, i));
@@ -73,10 +83,4 @@ void expect_one_kind_a_warp(const Watched& buffer, const ByIndex<double>& kind_o
     free(written_end);
 }
 
-void expect_no_atomics() {
-    if (!atomic_writer) return;
-    fail("broken-rule",
-         text("%s used an atomic function; the task allows none", named(atomic_writer).letters));
-}
-
-}  // namespace kd_cases
+}  // namespace kd_grader

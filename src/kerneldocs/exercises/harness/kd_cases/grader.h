@@ -12,21 +12,25 @@ struct Text {
 
 __attribute__((format(printf, 1, 2))) Text text(const char* format, ...);
 
-// A reference to a function of an element's index.
-template <class Value>
-class ByIndex {
+// Lets the grader call a lambda that it was not compiled with.
+template <class Signature>
+class FunctionRef;
+
+template <class Value, class... Indices>
+class FunctionRef<Value(Indices...)> {
   public:
     template <class Function>
-    ByIndex(Function&& function) : function((void*)&function), call(invoke<decltype(&function)>) {}
-    Value operator()(int i) const { return call(function, i); }
+    FunctionRef(Function&& function)
+        : function((void*)&function), call(invoke<decltype(&function)>) {}
+    Value operator()(Indices... indices) const { return call(function, indices...); }
 
   private:
     template <class Pointer>
-    static Value invoke(void* function, int i) {
-        return Value((*(Pointer)function)(i));
+    static Value invoke(void* function, Indices... indices) {
+        return Value((*(Pointer)function)(indices...));
     }
     void* function;
-    Value (*call)(void*, int);
+    Value (*call)(void*, Indices...);
 };
 
 // `slices` is 0 unless the buffer is a volume, and `rows` is 0 if it is flat.
@@ -47,7 +51,7 @@ struct Storage {
 
 // Never freed, since a case is a process of its own.
 Storage& allocate(const char* name, Shape shape, size_t element_bytes);
-// Makes room for `initial`, and then copies it to the device.
+// Between these two, `initial` is to be filled. The second copies it to the device.
 void begin_fill(Watched& buffer);
 void end_fill(Watched& buffer);
 void fail_unfilled(const Watched& buffer, int i);
@@ -58,11 +62,18 @@ double random_between(double low, double high, int parts);
 
 // What the kernels left in the buffer. Null if the case has failed already.
 const void* read_back(Watched& buffer);
-void compare(const Watched& buffer, const ByIndex<bool>& agrees, const ByIndex<Text>& expected,
-             const ByIndex<Text>& actual);
+// Reports the first wrong element, or else the last one, with its neighbours.
+void compare(const Watched& buffer, FunctionRef<bool(int)> agrees, FunctionRef<Text(int)> expected,
+             FunctionRef<Text(int)> actual);
 // Makes this the value that stands for the case, unless the case has failed already.
 void report(const Text& label, const Text& expected, const Text& actual, bool right);
 bool is_close(double actual, double expected);
+
+// The rules of rules.h that take a function.
+void check_owners(const Watched& buffer, FunctionRef<int(int)> owner_of);
+void check_padding(const Watched& buffer, FunctionRef<bool(int)> is_padding);
+void check_moves(const Watched& to, const Watched& from, FunctionRef<int(int)> source_of);
+void check_warp_kinds(const Watched& buffer, FunctionRef<bool(int, int)> differ);
 
 // Runs the case with this number, and leaves its result in a file. Returns the exit status.
 int grade(void (*run_case)(int), const char* number);

@@ -1,6 +1,7 @@
 // What an exercise's cases.cu can expect of an answer.
 #pragma once
 
+#include <stdarg.h>
 #include <string.h>
 
 #include "buffer.h"

@@ -7,13 +7,26 @@ namespace kd_cases {
 
 // No thread writes two elements, as one that loops over the whole buffer would.
 void expect_one_element_a_thread(const Watched& buffer);
+
 // Only the thread with the global index owner_of(i) reads or writes element i.
-void expect_owners(const Watched& buffer, const kd_grader::ByIndex<int>& owner_of);
+template <class Function>
+void expect_owners(const Watched& buffer, Function owner_of) {
+    kd_grader::check_owners(buffer, owner_of);
+}
+
 // No thread reads or writes an element for which is_padding(i) holds.
-void expect_padding_untouched(const Watched& buffer, const kd_grader::ByIndex<bool>& is_padding);
+template <class Function>
+void expect_padding_untouched(const Watched& buffer, Function is_padding) {
+    kd_grader::check_padding(buffer, is_padding);
+}
+
 // Element i of `to` got its value from element source_of(i) of `from`, which its writer read
 // directly or through shared memory. No thread gathers the values of others, to move them all.
-void expect_moves(const Watched& to, const Watched& from, const kd_grader::ByIndex<int>& source_of);
+template <class Function>
+void expect_moves(const Watched& to, const Watched& from, Function source_of) {
+    kd_grader::check_moves(to, from, source_of);
+}
+
 void expect_shared_memory();
 void expect_no_other_memory();
 void expect_whole_blocks_at_barriers();
@@ -25,9 +38,13 @@ void expect_writes_a_thread(const Watched& buffer, int most);
 void expect_writes_a_block(const Watched& buffer, int most);
 void expect_shared_accesses_a_thread(int most);
 void expect_barriers_a_block(int most);
-// The elements that one warp writes all have the same kind_of(i), so a branch on it cannot diverge.
-void expect_one_kind_a_warp(const Watched& buffer, const kd_grader::ByIndex<double>& kind_of);
 void expect_no_atomics();
+
+// The elements that one warp writes all have the same kind_of(i), so a branch on it cannot diverge.
+template <class Function>
+void expect_one_kind_a_warp(const Watched& buffer, Function kind_of) {
+    kd_grader::check_warp_kinds(buffer, [&](int i, int j) { return kind_of(i) != kind_of(j); });
+}
 
 // Rules on a kernel's counts. The manifest must say `counts = true`.
 
