@@ -12,8 +12,8 @@ from benchmarks.rows import Row
 from kerneldocs.system.nvidia import nvcc
 
 REPOSITORY = Path(__file__).parents[1]
-# A plain one, and the slowest of those with barriers and of those with counts.
-EXERCISES = ("guard", "blur-tile", "pad-the-tile")
+# A plain one, the two slowest, and the slowest of those with counts.
+EXERCISES = ("guard", "blur-tile", "tiled-product", "pad-the-tile")
 NOTE, LESSON = "archive/cuda-thread-indexing-explained/", "lessons/images/"
 ROUNDS = 9
 
