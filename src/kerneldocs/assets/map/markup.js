@@ -58,6 +58,8 @@ function classes({ kind, colour, outside }) {
   return `kd-map-${kind}${shade}${outside ? " kd-map-beyond" : ""}`;
 }
 
+// A longer text would run over the edges of its cell.
+const SQUEEZED = html` textLength="29" lengthAdjust="spacingAndGlyphs"`;
 const HEXAGON = html`<path class="kd-map-card" d="M3 20l8-15h18l8 15l-8 15h-18z"/>`;
 const BITE = html`<path class="kd-map-bite" d="M38 21v17h-17z"/>`;
 const ALARM = html`<path class="kd-map-alarm" d="M27 7a6 6 0 1 0 12 0a6 6 0 1 0-12 0"/>\
@@ -69,7 +71,8 @@ function picture({ kind, behind, partial, outside, label, more }) {
   const card = (at, style) =>
     html`<rect class="${style}" x="${at}" y="${at}" width="${size}" height="${size}" \
 rx="${kind === "read" ? 17 : 5}"/>`;
-  const line = (style, y, text) => guideText({ style: `kd-map-${style}`, x: middle, y, text });
+  const line = (style, y, text) =>
+    html`<text class="kd-map-${style}" x="${middle}" y="${y}"${text.length > 7 && SQUEEZED}>${text}</text>`;
   const fit = label.length < 4 ? "label" : label.length < 6 ? "long" : "longer";
   return [
     behind !== null && card(7, `kd-map-behind${label && ` kd-map-c${behind}`}`),
