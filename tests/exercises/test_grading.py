@@ -142,6 +142,18 @@ def test_a_limit_on_work_says_who_did_how_much(name, old, new, problem):
     assert verdict.summary.endswith(problem)
 
 
+def test_a_rule_names_a_thread_by_its_coordinates():
+    exercise = load_exercise(EXERCISES / "pitch")
+    answer = """__global__ void copy_image(const float *inp, size_t inp_pitch, float *out,
+                                           size_t out_pitch, int width, int height) {
+        int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+        if (x < width && y < height) out[y * width + x] = 0;
+    }"""
+    # Rows of 8 hold 5 pixels, so slot 5 is padding. It falls to x = 0, y = 1, in a 2 × 2 grid.
+    problem = "block (0, 0), thread (0, 1) touched out[5], which is padding"
+    assert grade(exercise, answer, brief=True).summary.endswith(problem)
+
+
 def test_a_rule_copies_its_function_and_compares_kinds_as_they_are():
     cases = """int square(int i) { return i * i; }
     void check(int size, int, int) {

@@ -6,7 +6,17 @@
 namespace kd_grader {
 namespace {
 
+dim3 grid_extent, block_extent;
+
+// As the emulator's findings give it.
+Text index_in(dim3 extent, unsigned id) {
+    unsigned x = id % extent.x, y = id / extent.x % extent.y, z = id / extent.x / extent.y;
+    if (extent.z > 1) return text("(%u, %u, %u)", x, y, z);
+    return extent.y > 1 ? text("(%u, %u)", x, y) : text("%u", id);
+}
+
 int running_block() {
+    grid_extent = gridDim, block_extent = blockDim;
     threads_per_block = blockDim.x * blockDim.y * blockDim.z;
     return (blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
 }
@@ -57,9 +67,11 @@ void start_watching() {
     kd_barrier_observer = observe_barrier;
 }
 
+Text named_block(int block) { return text("block %s", index_in(grid_extent, block).letters); }
+
 Text named(Thread who) {
-    return text("block %d, thread %d", (who - 1) / threads_per_block,
-                (who - 1) % threads_per_block);
+    return text("%s, thread %s", named_block((who - 1) / threads_per_block).letters,
+                index_in(block_extent, (who - 1) % threads_per_block).letters);
 }
 
 }  // namespace kd_grader

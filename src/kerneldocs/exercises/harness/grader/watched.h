@@ -42,7 +42,8 @@ inline struct PartialBarrier {
 } partial_barrier;
 
 void start_watching();
-// Such as "block 2, thread 5".
+Text named_block(int block);
+// Such as "block 2, thread 5" or "block (0, 1), thread (3, 2)".
 Text named(Thread who);
 
 }  // namespace kd_grader

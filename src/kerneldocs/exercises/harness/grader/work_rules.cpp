@@ -24,7 +24,7 @@ static void limit_threads(const Workload& workload, const Text& deed, int most) 
 
 static void limit_blocks(const Workload& workload, const Text& deed, int most) {
     const Workload::Count& busiest = workload.busiest_block;
-    limit_work(text("block %d", busiest.block), deed, busiest.events, most);
+    limit_work(named_block(busiest.block), deed, busiest.events, most);
 }
 
 void expect_reads_a_thread(const Watched& buffer, int most) {
