@@ -8,4 +8,5 @@ void check(int size, int blocks, int threads) {
 
     expect(out, [&](int i) { return inp[i] * inp[i]; });
     expect_one_element_a_thread(out);
+    expect_owners(inp, [](int i) { return i; });
 }

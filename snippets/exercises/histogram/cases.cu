@@ -4,6 +4,8 @@ void check(int size, int lowest, int bins, int blocks, int threads) {
     // Some values miss the bins narrowly, and in a large case some miss them by 65,536.
     inp.fill_between(lowest - 1, lowest + bins + 1, 4);
     if (size > 100) inp.fill([&](int i) { return i % 50 ? inp[i] : inp[i] + 65536; });
+    // So near an edge that a float loses the difference when `lowest` is subtracted first.
+    if (size > 100) inp.fill([&](int i) { return i == 1 ? -1e-6f : inp[i]; });
     counts.fill([](int) { return 0; });
 
     histogram<<<blocks, threads, bins * sizeof(int)>>>(inp.data(), size, counts.data(), lowest, bins);

@@ -10,7 +10,7 @@ __global__ void histogram(const float *inp, int size,
 
     for (int i = blockIdx.x * blockDim.x + t; i < size; i += gridDim.x * blockDim.x) {
         if (inp[i] < lowest || inp[i] >= lowest + bins) continue;
-        atomicAdd(local + (int)(inp[i] - lowest), 1);
+        atomicAdd(local + ((int)floorf(inp[i]) - lowest), 1);
     }
     __syncthreads();
 
