@@ -36,8 +36,8 @@ style="--kd-map-width: ${width}px" role="none">${cells.map((each) => placedCell(
 ${lines && html`<path class="kd-map-lines" d="${lines}"/>`}${texts.map(guideText)}${tags.map(tag)}\
 </g></svg>`;
 
-const guideText = ({ style, x, y, text }) =>
-  html`<text class="${style}" x="${x}" y="${y}">${text}</text>`;
+const guideText = ({ style, x, y, text, isSqueezed = false }) =>
+  html`<text class="${style}" x="${x}" y="${y}"${isSqueezed && SQUEEZED}>${text}</text>`;
 
 const tag = ({ x, y, width, text, colour }) =>
   html`<g class="kd-map-tag kd-map-c${colour}" transform="translate(${x} ${y})">\
@@ -72,7 +72,7 @@ function picture({ kind, behind, partial, outside, label, more }) {
     html`<rect class="${style}" x="${at}" y="${at}" width="${size}" height="${size}" \
 rx="${kind === "read" ? 17 : 5}"/>`;
   const line = (style, y, text) =>
-    html`<text class="kd-map-${style}" x="${middle}" y="${y}"${text.length > 7 && SQUEEZED}>${text}</text>`;
+    guideText({ style: `kd-map-${style}`, x: middle, y, text, isSqueezed: text.length > 7 });
   const fit = label.length < 4 ? "label" : label.length < 6 ? "long" : "longer";
   return [
     behind !== null && card(7, `kd-map-behind${label && ` kd-map-c${behind}`}`),
