@@ -5,10 +5,9 @@ namespace kerneldocs {
 namespace {
 
 void add_index(Text& text, Count id, dim3 extent) {
-    Count x = id % extent.x, y = id / extent.x % extent.y, z = id / extent.x / extent.y;
-    if (extent.z > 1) text.add("(%llu, %llu, %llu)", x, y, z);
-    else if (extent.y > 1) text.add("(%llu, %llu)", x, y);
-    else text.add("%llu", x);
+    char index[64];
+    kd_format_index(index, sizeof index, id, extent);
+    text.add("%s", index);
 }
 
 // Of the parameters that point into the buffer, the one from which the address is the shortest
@@ -103,3 +102,10 @@ const char* verb(unsigned use) {
 }
 
 }  // namespace kerneldocs
+
+void kd_format_index(char* letters, size_t size, unsigned long long id, dim3 extent) {
+    auto x = id % extent.x, y = id / extent.x % extent.y, z = id / extent.x / extent.y;
+    if (extent.z > 1) snprintf(letters, size, "(%llu, %llu, %llu)", x, y, z);
+    else if (extent.y > 1) snprintf(letters, size, "(%llu, %llu)", x, y);
+    else snprintf(letters, size, "%llu", x);
+}

@@ -152,6 +152,8 @@ extern "C" void (*kd_barrier_observer)(int threads, int line);
 extern "C" void (*kd_counts_observer)(const kerneldocs::Counted* counted);
 // 0 if the site has no line in the program's own source.
 extern "C" int kd_line_of_site(unsigned site);
+// Writes the index of a block or a thread as findings give it: "5", or "(1, 2)" in two dimensions.
+extern "C" void kd_format_index(char* letters, size_t size, unsigned long long id, dim3 extent);
 
 // The rewrite puts these in place of the C library's functions in device code.
 [[noreturn]] void kerneldocs_assert_fail(const char* claim, const char* file, unsigned line,

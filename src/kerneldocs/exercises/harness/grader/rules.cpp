@@ -42,7 +42,7 @@ void expect_whole_blocks_at_barriers() {
     if (!partial_barrier.line) return;
     fail("broken-rule", text("only %d of the %d threads of %s came to the barrier on line %d; "
                              "guard the access, not the barrier",
-                             partial_barrier.threads, threads_per_block,
+                             partial_barrier.threads, threads_per_block(),
                              named_block(partial_barrier.block).letters, partial_barrier.line));
 }
 

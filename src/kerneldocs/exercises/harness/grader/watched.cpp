@@ -6,25 +6,21 @@
 namespace kd_grader {
 namespace {
 
-dim3 grid_extent, block_extent;
-
-// As the emulator's findings give it.
 Text index_in(dim3 extent, unsigned id) {
-    unsigned x = id % extent.x, y = id / extent.x % extent.y, z = id / extent.x / extent.y;
-    if (extent.z > 1) return text("(%u, %u, %u)", x, y, z);
-    return extent.y > 1 ? text("(%u, %u)", x, y) : text("%u", id);
+    Text index;
+    kd_format_index(index.letters, sizeof index.letters, id, extent);
+    return index;
 }
 
 int running_block() {
     grid_extent = gridDim, block_extent = blockDim;
-    threads_per_block = blockDim.x * blockDim.y * blockDim.z;
     return (blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
 }
 
 void observe(const void* address, size_t bytes, bool write, bool shared, bool atomic) {
     int block = running_block();
     int thread = (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
-    Thread self = block * threads_per_block + thread + 1;
+    Thread self = block * threads_per_block() + thread + 1;
     Origins& held = held_by_thread(block, thread);
     bool fits = true, is_known = shared;
     if (shared) {
@@ -56,7 +52,7 @@ void observe(const void* address, size_t bytes, bool write, bool shared, bool at
 void observe_barrier(int threads, int line) {
     int block = running_block();
     barriers.add(block, 0, 0);
-    if (threads == threads_per_block || partial_barrier.line) return;
+    if (threads == threads_per_block() || partial_barrier.line) return;
     partial_barrier.line = line, partial_barrier.block = block, partial_barrier.threads = threads;
 }
 
@@ -70,8 +66,8 @@ void start_watching() {
 Text named_block(int block) { return text("block %s", index_in(grid_extent, block).letters); }
 
 Text named(Thread who) {
-    return text("%s, thread %s", named_block((who - 1) / threads_per_block).letters,
-                index_in(block_extent, (who - 1) % threads_per_block).letters);
+    return text("%s, thread %s", named_block((who - 1) / threads_per_block()).letters,
+                index_in(block_extent, (who - 1) % threads_per_block()).letters);
 }
 
 }  // namespace kd_grader

@@ -1,6 +1,8 @@
 // What the kernels of a case have done so far.
 #pragma once
 
+#include <kerneldocs/types.h>
+
 #include <kd_cases/grader.h>
 
 #include "origins.h"
@@ -30,7 +32,9 @@ struct Watched : Storage {
 };
 
 inline Watched* last_buffer;
-inline int threads_per_block;
+// Of the latest launch that was heard of.
+inline dim3 grid_extent, block_extent;
+inline int threads_per_block() { return block_extent.x * block_extent.y * block_extent.z; }
 inline bool shared_written, shared_read;
 inline Workload shared_accesses, barriers;
 // The first thread that held too many elements, wrote to no case's buffer, or used an atomic.

@@ -59,8 +59,8 @@ namespace kd_grader {
 
 void check_warp_kinds(const Watched& buffer, FunctionRef<bool(int, int)> differ) {
     auto warp_of = [](Thread who) {
-        int block = (who - 1) / threads_per_block, thread = (who - 1) % threads_per_block;
-        return block * ((threads_per_block + 31) / 32) + thread / 32;
+        int block = (who - 1) / threads_per_block(), thread = (who - 1) % threads_per_block();
+        return block * ((threads_per_block() + 31) / 32) + thread / 32;
     };
     int warps = 0;
     for (int i = 0; i < buffer.size; i++) {
