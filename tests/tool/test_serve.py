@@ -62,7 +62,9 @@ def test_a_snippet_that_writes_into_docs_and_fails_causes_no_further_build(proje
     project.page(fence("python run", code))
     with serving(project) as (page, log):
         eventually(page)
-        project.page(fence("python run", code + "1 / 0"))
+        # In one step: a page seen half written rightly earns a build of its own.
+        draft = project.write("draft", fence("python run", code + "1 / 0"))
+        draft.replace(project.root / "docs/index.md")
         eventually(lambda: "ZeroDivisionError" in page())
         time.sleep(2.5)  # Time for two rounds of both watchers.
     assert log[0].count("Building documentation...") == 2

@@ -33,12 +33,15 @@ class Watcher:
         self._unsettled: set[str] = set()
 
     def build_started(self, site: Site) -> None:
+        """The pages are read by now, so older digests stand: a newer one could hide a save."""
         with self._lock:
+            if self._site is None:
+                self._folders = self._scan(site)
             self._site, self._is_building = site, True
-            self._folders = self._scan(site)
             paths = {s.path for snippet in site.found.snippets for s in snippet.program.sources}
             paths |= {os.path.abspath(site.settings.root / name) for name in site.found.included}
-            self._reads = {(path, "data"): site.cache.digests.of(path) for path in paths}
+            keys = ((path, "data") for path in paths)
+            self._reads = {key: self._reads.get(key) or site.cache.digests.of(*key) for key in keys}
 
     def snippets_ended(self, reads: Iterable[Read]) -> None:
         with self._lock:
@@ -55,7 +58,7 @@ class Watcher:
             self._is_building = False
 
     def start(self, signal: Path) -> None:
-        """From now on, write to the file `signal` after each change."""
+        """From now on, give the file `signal` a later time after each change."""
         Thread(target=self._watch, args=[signal], daemon=True).start()
 
     def stop(self) -> None:
@@ -70,7 +73,7 @@ class Watcher:
                 reads = {key: self._site.cache.digests.of(*key) for key in self._reads}
                 if (folders, reads) != (self._folders, self._reads):
                     self._folders, self._reads = folders, reads
-                    signal.write_text(os.urandom(8).hex())
+                    _advance(signal)
 
     def _scan(self, site: Site) -> Snapshot:
         snapshot: Snapshot = {}
@@ -80,3 +83,9 @@ class Watcher:
                 files = (f"{folder}/{name}" for name in names)
                 snapshot |= {(file, "data"): site.cache.digests.of(file) for file in files}
         return snapshot
+
+
+def _advance(file: Path) -> None:
+    """One step, since MkDocs would build twice if it looked between a truncation and a write."""
+    later = file.stat().st_mtime + 2  # The coarsest file system's tick.
+    os.utime(file, (later, later))
