@@ -31,7 +31,7 @@ from kerneldocs.model.errors import UserError, counted
 from kerneldocs.model.job import Job
 from kerneldocs.model.result import Read, Result
 from kerneldocs.system.digests import Digests
-from kerneldocs.system.process import Cancelled
+from kerneldocs.system.process import Cancelled, own_environment
 from kerneldocs.system.terminal import plain_text
 
 # A batch leaves once no job has come for this long.
@@ -123,7 +123,9 @@ class ViaEngine(RemoteEngine):
             stdin.seek(0)
             try:
                 argv = shlex.split(self._command)
-                child = subprocess.Popen(argv, stdin=stdin, stdout=subprocess.PIPE, stderr=stderr)
+                child = subprocess.Popen(
+                    argv, env=own_environment(), stdin=stdin, stdout=subprocess.PIPE, stderr=stderr
+                )
             except (OSError, ValueError) as error:
                 raise UserError(f"{error}; give a command that starts a Python") from error
         with child:

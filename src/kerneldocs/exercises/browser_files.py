@@ -2,7 +2,6 @@
 
 import gzip
 import hashlib
-import os
 import shutil
 import tempfile
 from collections.abc import Iterable, Sequence
@@ -12,7 +11,7 @@ from pathlib import Path
 
 from kerneldocs.emulator import INCLUDE, PACKAGE
 from kerneldocs.exercises.program import GRADER, HEADERS
-from kerneldocs.system.process import MEGABYTE, Limits, run_process
+from kerneldocs.system.process import MEGABYTE, Limits, own_environment, run_process
 from kerneldocs.system.storage import build_once
 
 SCRIPTS = Path(__file__).parents[1] / "assets" / "exercise"
@@ -75,7 +74,7 @@ def _run(program: str, arguments: Sequence[str | Path], folder: Path, purpose: s
     if path is None:
         raise NoNodeError(f"{program} is not installed (it comes with Node.js)")
     # The whole environment, since it may hold npm's registry and proxy. No package's code gets it.
-    variables = dict(os.environ) if program == "npm" else None
+    variables = own_environment() if program == "npm" else None
     finished = run_process([path, *arguments], folder, _LIMITS, variables)
     if not finished.ok:
         errors = [line for line in finished.stderr.splitlines() if "err" in line.lower()]

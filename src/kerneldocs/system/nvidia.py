@@ -17,7 +17,13 @@ from threading import Event
 from kerneldocs.model.errors import Unavailable, UserError
 from kerneldocs.model.result import Origin
 from kerneldocs.system.compiler import file_fingerprint
-from kerneldocs.system.process import COMPILE_LIMITS, Cancelled, Limits, run_process
+from kerneldocs.system.process import (
+    COMPILE_LIMITS,
+    Cancelled,
+    Limits,
+    own_environment,
+    run_process,
+)
 from kerneldocs.system.storage import build_once, locked, user_cache
 
 # CUdevice_attribute, from cuda.h.
@@ -196,7 +202,7 @@ def _complaint(command: tuple[str, ...]) -> str:
             raise Unavailable(built.stopped or said or "it failed")
 
     tools = filter(None, (command[0], shutil.which("gcc"), shutil.which("clang++")))
-    settings = sorted(item for item in os.environ.items() if item[0].startswith("NVCC_"))
+    settings = sorted(item for item in own_environment().items() if item[0].startswith("NVCC_"))
     key = repr((command, [file_fingerprint(tool) for tool in tools], settings))
     try:
         build_once(f"nvcc-checks/{hashlib.sha256(key.encode()).hexdigest()}", build_empty_file)

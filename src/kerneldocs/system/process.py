@@ -107,30 +107,36 @@ class Launcher:
             self._process = None
 
 
+def own_environment() -> dict[str, str]:
+    """A copy of our variables, which another thread may be changing, as pytest's does.
+
+    `os.environ.copy()` then raises KeyError, and a child that is given no `env` fails to start.
+    """
+    return {name: value for name in os.environ if (value := os.environ.get(name)) is not None}
+
+
 def child_environment(also: Iterable[str] = ()) -> dict[str, str]:
     """The variables that a child gets: the documented ones and those that `also` names."""
     extra = tuple(also)
 
-    def passes(name: str) -> bool:
+    def passes(name: str, value: str) -> bool:
         if name == "NUMBA_ENABLE_CUDASIM":  # It would pass a simulated run off as a GPU's.
             return False
         if any(fnmatchcase(name, pattern) for pattern in extra):
             return True
         listed = any(fnmatchcase(name, pattern) for pattern in PASSED_VARIABLES)
-        return (listed or _names_cmake_package(name)) and not any(
+        return (listed or _names_cmake_package(name, value)) and not any(
             word in name for word in _SECRET_WORDS
         )
 
-    return {name: value for name, value in os.environ.items() if passes(name)}
+    return {name: value for name, value in own_environment().items() if passes(name, value)}
 
 
-def _names_cmake_package(variable: str) -> bool:
+def _names_cmake_package(variable: str, value: str) -> bool:
     """Most variables that end in _DIR are no business of a snippet's, and change often."""
     package = variable.removesuffix("_DIR")
     files = (f"{package}Config.cmake", f"{package.lower()}-config.cmake")
-    return package != variable and any(
-        os.path.isfile(os.path.join(os.environ[variable], file)) for file in files
-    )
+    return package != variable and any(os.path.isfile(os.path.join(value, file)) for file in files)
 
 
 _LAUNCHER = Launcher(
@@ -234,6 +240,7 @@ def scratch_folder() -> Iterator[Path]:
     # The shell reads the end of its input when we die. The pause lets programs be ended first.
     with subprocess.Popen(
         ["/bin/sh", "-c", 'read -r _ || { sleep 0.2; rm -rf -- "$0"; }', folder],
+        env=child_environment(),
         stdin=subprocess.PIPE,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
