@@ -49,17 +49,19 @@ class Runner:
                 return self._results[job]
             future = self._results[job] = Future()
         try:
-            toolchain = self._engine.toolchain(job)
-        except UserError as error:
+            self._look_up_or_run(job, future)
+        except Exception as error:  # Others may be waiting for the same job.
             future.set_exception(error)
-            return future
+        return future
+
+    def _look_up_or_run(self, job: Job, future: Future[Result]) -> None:
+        toolchain = self._engine.toolchain(job)
         key = self._cache.key(job, toolchain) if self._cache else ""
         if cached := self._cache and not self._live and self._cache.get(key):
             future.set_result(cached)
         else:
             self.runs.append(future)
             self._engine.submit(job).add_done_callback(partial(self._finish, job, key, future))
-        return future
 
     def _finish(self, job: Job, key: str, future: Future[Result], run: Future[Result]) -> None:
         try:

@@ -3,16 +3,21 @@
 import ast
 import warnings
 from collections.abc import Iterator
+from threading import Lock
 
 _KERNEL_CLASSES = ("RawKernel", "RawModule")
+_FILE_NAME = "<kerneldocs>"
+# Some releases of Python 3.11 raise SystemError when two threads parse at once.
+_PARSER = Lock()
 
 
 def parse_python(text: str) -> ast.Module | None:
     """None for a syntax error, which the run itself reports in Python's own words."""
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
+    with _PARSER:
+        # catch_warnings would restore its filters over those that another thread has set since.
+        warnings.filterwarnings("ignore", module=_FILE_NAME)
         try:
-            return ast.parse(text)
+            return ast.parse(text, _FILE_NAME)
         except (SyntaxError, ValueError, RecursionError):
             return None
 
