@@ -68,6 +68,8 @@ def main() -> None:
         build["new_notebook"](cells=cells),
         km=manager,
         timeout=None,
+        # After this many seconds nbclient drops a cell's late output. Our own limit comes first.
+        iopub_timeout=10**6,
         coalesce_streams=True,
         extra_arguments=[
             "--HistoryManager.enabled=False",
