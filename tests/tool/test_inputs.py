@@ -230,6 +230,29 @@ def test_a_file_that_changes_during_a_run_is_read_again(project, tmp_path):
         assert project.outputs() == [count]
 
 
+def test_what_comes_or_goes_during_a_run_is_looked_at_again(project):
+    # Each snippet looks, and then a command changes the project behind its back, unobserved.
+    cases = {
+        "print(len(os.listdir('ad' + 'ded')))": ("mkdir -p added/b", "1", "2"),
+        "print(os.path.exists('go' + 'ne'))": ("rm -f gone", "True", "False"),
+        "print(os.path.isdir('ma' + 'de'))": ("mkdir -p made", "False", "True"),
+        "print(len(glob.glob('ne' + 'w/*')))": ("mkdir -p new/a", "0", "1"),
+        "os.system('ls lis' + 'ted | wc -l')": ("cp -n listed/a listed/b", "1", "2"),
+    }
+    for name in ("added/a", "gone", "listed/a"):
+        project.write(f"snippets/{name}", "")
+    blocks = []
+    for look, (change, *_) in cases.items():
+        line = f"cd {project.root}/snippets; {change}".encode().hex()
+        unobserved = f"ctypes.CDLL(None).system(bytes.fromhex({line!r}))"
+        blocks.append(fence("python run", f"import ctypes, glob, os\n{look}\n{unobserved}"))
+    project.page(*blocks)
+    for build in (1, 2):
+        project.build().passed()
+        assert project.outputs() == [case[build] for case in cases.values()]
+    assert "0 new runs" in project.build().passed().text
+
+
 PLAIN_PYTHON = """\
 import numpy as np
 import matplotlib.pyplot as plt

@@ -33,8 +33,10 @@ class ReadCollector:
         program, copy, scratch = job.program, f"{workspace.copy}/", f"{workspace.build.parent}/"
         # The job itself holds the text of these.
         in_job = {(source.path, "code") for source in program.code} | {(program.main.path, "data")}
+        observed = set(self._observed(job, workspace))
+        outlines = {record for record in observed if record[0] == "outline"}
         reads = set()
-        for kind, path in set(self._observed(job, workspace)):
+        for kind, path in observed - outlines:
             is_copy = f"{path}/".startswith(copy)
             file = self._project.absolute(path[len(copy) :]) if is_copy else path
             if kind == "unknown":
@@ -48,7 +50,11 @@ class ReadCollector:
             elif ((name := self._project.relative(file) or file), kind) not in in_job:
                 reads.add(read := self._read(name, kind, started))
                 reads.update(self._original_of(read))
-        return tuple(sorted(reads, key=lambda read: (read.path, read.kind)))
+        # No time tells that a file has gone, and a folder's also moves for a new site/ or .cache/.
+        for kind, name, outline in (value.split("//", 2) for _, value in outlines):
+            if outline != self._project.outline(name, kind):
+                reads.add(Read(name, "folder" if kind == "folder" else "data", UNKNOWN))
+        return tuple(sorted(reads, key=lambda read: (read.path, read.kind, read.digest)))
 
     def _observed(self, job: Job, workspace: Workspace) -> Iterator[tuple[str, str]]:
         program = job.program
@@ -70,10 +76,15 @@ class ReadCollector:
         if kind == "folder":
             return Read(path, "folder", self._digests.of(path, kind))
         digest = self._digests.of(path)
-        if digest not in (MISSING, FOLDER, UNKNOWN):
-            changed = os.stat(self._project.absolute(path)).st_ctime_ns
-            digest = UNKNOWN if started < changed <= time.time_ns() else digest
+        if digest not in (MISSING, FOLDER) and self._has_changed(path, started):
+            digest = UNKNOWN
         return Read(path, "code" if kind == "code" else "data", digest)
+
+    def _has_changed(self, path: str, since: int) -> bool:
+        try:
+            return since < os.stat(self._project.absolute(path)).st_ctime_ns <= time.time_ns()
+        except OSError:
+            return True
 
     def _original_of(self, read: Read) -> Iterator[Read]:
         """After `pip install .`, the project's own library runs from a copy in site-packages."""

@@ -67,6 +67,15 @@ class Project:
         paths = (os.path.normpath(os.path.join(folder, name)) for name in names)
         return [path for path in paths if self.contains(path)]
 
+    def outline(self, path: str, kind: str) -> str:
+        """Whether a path exists and, for the kind "folder", what lies in it."""
+        try:
+            return repr(
+                self.entries(path) if kind == "folder" else os.path.exists(self.absolute(path))
+            )
+        except OSError:
+            return ""
+
     def files(self, path: str) -> list[str]:
         """The file itself, or all the files under the folder. Links to folders are left out."""
         if not os.path.isdir(self.absolute(path)):

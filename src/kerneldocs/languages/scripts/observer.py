@@ -23,7 +23,8 @@ from kerneldocs.system.project import Project
 # Its lines: the log, the scratch copy, the project's root, and the project's hidden paths.
 VARIABLE = "KERNELDOCS_OBSERVER"
 # "search" is a listing by the import system, on which only the cache depends.
-READ_KINDS = ("code", "data", "folder", "search")
+# "outline" tells how a read found the project: its kind, path and outline, joined by "//".
+READ_KINDS = ("code", "data", "folder", "search", "outline")
 
 _GPU_MODULES = {"cupy": "cupy", "cupyx": "cupy", "numba.cuda": "numba"}
 _STANDARD_LIBRARY = os.path.join(os.path.dirname(os.__file__), "")
@@ -231,8 +232,7 @@ class Observer:
         if self._is_code_reader():
             self.note("search", path)
             return
-        self.note("folder", path)
-        self._copy_in(path)
+        self._take("folder", path)
         # A library written in C may open these files, which would go unseen.
         if name := self._project.relative(self._original(path)):
             for entry in self._project.entries(name):
@@ -278,8 +278,7 @@ class Observer:
                 if os.path.isdir(original):
                     if not self._copy:
                         continue  # It runs in place, where a folder may be of any size.
-                    self.note("folder", path)
-                    self._copy_in(path)
+                    self._take("folder", path)
                 for file in self._project.files(name):
                     self._read(os.path.join(path, os.path.relpath(file, name)), "data")
 
@@ -296,11 +295,15 @@ class Observer:
         if not self._log and not os.path.isabs(file):
             self._relative.append(os.fsdecode(file))
         elif kind or not self._is_code_reader():
-            self.note(kind or "data", path)
-            self._copy_in(path)
+            self._take(kind or "data", path)
         elif os.path.isfile(self._original(path)):  # Such readers try many names in vain.
-            self.note("code", path)
-            self._copy_in(path)
+            self._take("code", path)
+
+    def _take(self, kind: str, path: str) -> None:
+        self.note(kind, path)
+        if self._in_copy(path) and (name := self._project.relative(self._original(path))):
+            self.note("outline", f"{kind}//{name}//{self._project.outline(name, kind)}")
+        self._copy_in(path)
 
     def _absolute(self, file: Any) -> str | None:
         """None for a descriptor, and for the files of Python itself and of kerneldocs."""
