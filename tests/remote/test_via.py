@@ -86,8 +86,10 @@ def test_a_dropped_connection_keeps_what_came_and_leaves_no_process(project, via
         fence('python run needs="gpu"', "print(1)"),
         fence('python run needs="gpu" timeout="600"', slow),
     )
+    # By its name, since its draft is there a moment earlier.
+    first = project.root / "snippets/recordings/pages/index/1.toml"
     with project.start("kerneldocs", "record", "--via", via) as tool:
-        eventually(lambda: sign.is_symlink() and project.recordings())
+        eventually(lambda: sign.is_symlink() and first.exists())
         [client] = [each for each in psutil.Process(tool.pid).children() if each.name() == "ssh"]
         (client if victim == "ssh" else tool).send_signal(signal.SIGKILL)
         _, stderr = tool.communicate(timeout=60)

@@ -135,7 +135,6 @@ def test_a_missing_guard_fails_with_its_thread_its_line_and_its_map(guard):
     expect(outside).to_have_count(2)
     for scheme in ("default", "slate"):
         guard.page.evaluate("scheme => document.body.dataset.mdColorScheme = scheme", scheme)
-        guard.page.wait_for_function("!document.getAnimations().length")
         assert serious_faults(guard.page) == []
 
     guard.page.get_by_role("button", name="line 5").first.click()

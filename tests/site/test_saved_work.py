@@ -58,6 +58,10 @@ def test_an_older_tab_follows_the_newer_one_and_can_go_back(page, address):
     older.editor.press("Control+End")
     older.editor.press("!")
     expect(newer.editor).to_have_value("// newer!")
+    # What the newer tab has set aside reaches this one a moment later.
+    older.page.wait_for_function(
+        "text => Object.values(localStorage).some(value => value.includes(text))", arg='"// newer"'
+    )
     older.press("Undo")
     older.press("Undo")
     expect(older.editor).to_have_value("// older")

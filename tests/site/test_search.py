@@ -101,7 +101,8 @@ def test_search_finds_a_layout_by_its_name(new_page, site_url):
     page.goto("./")
     page.keyboard.press("/")
     page.keyboard.type("getGlobalIdx_2D_3D")
-    result = page.locator('.md-search-result a[href$="#getGlobalIdx_2D_3D"]')
+    # A link repeats its query, so this is no result for the first few letters.
+    result = page.locator('.md-search-result a[href$="2d_3d#getGlobalIdx_2D_3D"]')
     expect(result).to_be_visible(timeout=20_000)
     assert NOTE in page.locator(".md-search-result a").first.get_attribute("href")
     result.press("Enter")

@@ -65,6 +65,8 @@ def watch(page):
 
 def serious_faults(page, within="article", only=None):
     """What axe finds serious or critical, a line a rule; `only` lists the rules to try."""
+    # Colours that are still fading from one theme to the other have little contrast.
+    page.wait_for_function("!document.getAnimations().some(each => each instanceof CSSTransition)")
     if page.evaluate("typeof axe") == "undefined":
         page.evaluate(f"() => {{ {AXE_SCRIPT} }}")
     options = {"resultTypes": ["violations"]} | ({"runOnly": only} if only else {})

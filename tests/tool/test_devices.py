@@ -14,15 +14,15 @@ from support.tools import require
 
 EMULATED = ["Ran on the CPU emulator"], ["block 0\nblock 1\nblock 2"]
 LIVE = [f"Ran on {LABEL}"], [OUTPUT]
-
-
-def recorded():
-    return [f"Recorded on {LABEL}, {datetime.datetime.now(datetime.UTC).date()}"], [OUTPUT]
+RECORDED = [f"Recorded on {LABEL}, today"], [OUTPUT]
+BEGUN = datetime.datetime.now(datetime.UTC).date()
 
 
 def shown(project, device, **variables):
     project.build(KERNELDOCS_DEVICE=device, **variables).passed()
-    return project.texts(".kd-label"), project.outputs()
+    today = f"{BEGUN}|{datetime.datetime.now(datetime.UTC).date()}"  # Midnight may have passed.
+    labels = [re.sub(today, "today", label) for label in project.texts(".kd-label")]
+    return labels, project.outputs()
 
 
 def test_with_a_card(project, card):
@@ -43,8 +43,8 @@ def test_with_no_card_a_gpu_recording_is_shown_while_it_is_fresh(project, card):
     said = project.command("record", "--device", "gpu", **card).passed().stdout
     assert "the emulator disagrees with the GPU" in said
     project.edit("docs/index.md", "int main", "// Only a comment.\nint main")
-    assert shown(project, "auto") == recorded()
-    assert shown(project, "gpu") == recorded()
+    assert shown(project, "auto") == RECORDED
+    assert shown(project, "gpu") == RECORDED
     assert shown(project, "cpu") == EMULATED
 
     from_card = project.recordings()
@@ -55,7 +55,7 @@ def test_with_no_card_a_gpu_recording_is_shown_while_it_is_fresh(project, card):
     assert shown(project, "auto") == EMULATED
     assert "kept its stale GPU result" in project.command("record").passed().stdout
     project.edit("docs/index.md", "<<<1 + 2, 1>>>", "<<<3, 1>>>")
-    assert shown(project, "auto") == recorded()
+    assert shown(project, "auto") == RECORDED
 
 
 def test_needs_gpu_is_never_emulated(project, card):
@@ -69,7 +69,7 @@ def test_needs_gpu_is_never_emulated(project, card):
     advice = re.findall("run: (.*)", project.command("status").passed().stdout)
     assert advice == ["kerneldocs record --device gpu [--via COMMAND]"]
     project.command("record", **card).passed()
-    assert shown(project, "cpu") == recorded()
+    assert shown(project, "cpu") == RECORDED
     tested = project.pytest().passed().stdout
     assert "1 skipped" in tested and "docs/index.md:1: cannot run here" in tested
 
@@ -103,7 +103,7 @@ def test_a_library_that_reaches_cuda_makes_a_gpu_snippet(project, card):
 
     project.command("record", **with_card).passed()
     project.edit("src/mylib.py", "import importlib", "import importlib  # only a comment")
-    assert shown(project, "auto", **laptop) == (recorded()[0] + on_cpu, outputs)
+    assert shown(project, "auto", **laptop) == (RECORDED[0] + on_cpu, outputs)
     project.edit("src/mylib.py", "'cu' + 'py'", "'cupy'")
     assert shown(project, "auto", **laptop) == (EMULATED[0] + on_cpu, outputs)
 
