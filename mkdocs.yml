@@ -38,7 +38,9 @@ plugins:
       fields: {title: {boost: 2}}
       # No stop words: "off by one" and "no output" are made of them.
       pipeline: []
-  - kerneldocs
+  - kerneldocs:
+      # A notebook takes 10 s alone, and far longer on a small machine that runs the tests too.
+      timeout: 120
   - mkdocs-jupyter:
       include: ["*.ipynb"]
       include_source: true
