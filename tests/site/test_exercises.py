@@ -27,6 +27,18 @@ SWAP_ARTICLE = """async (address) => {
   history.replaceState(null, "", address);
   document.querySelector("article").replaceWith(article);
 }"""
+BROKEN_WORDS = r"""(root) => {
+  const [texts, broken] = [document.createTreeWalker(root, NodeFilter.SHOW_TEXT), []];
+  while (texts.nextNode()) {
+    for (const { 0: word, index } of texts.currentNode.data.matchAll(/\S+/g)) {
+      const range = new Range();
+      range.setStart(texts.currentNode, index);
+      range.setEnd(texts.currentNode, index + word.length);
+      if (range.getClientRects().length > 1) broken.push(word);
+    }
+  }
+  return broken;
+}"""
 BUTTON_PLACES = "buttons => buttons.map((button) => [button.innerText, button.offsetLeft])"
 
 
@@ -145,6 +157,20 @@ def test_a_missing_guard_fails_with_its_thread_its_line_and_its_map(guard):
 
     guard.page.set_viewport_size(PHONE)
     assert guard.page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+
+
+def test_a_phone_shows_the_wrong_value_and_breaks_no_number(guard):
+    page = guard.page
+    page.set_viewport_size(PHONE)
+    assert "Failed" in guard.run(
+        GUARD.solution.replace("if (i < size)", "if (i < size && i != 60000)")
+    )
+    page.locator(".kd-values").evaluate("region => region.scrollIntoView({block: 'center'})")
+    expect(page.locator(".kd-values .kd-differs")).to_be_in_viewport(ratio=0.9)
+    expect(page.locator(".kd-values").get_by_role("rowheader", name="Actual")).to_be_in_viewport()
+    assert page.locator(".kd-cases tbody").evaluate(BROKEN_WORDS) == []
+    buttons = page.locator(".kd-controls button")
+    assert len({button.bounding_box()["y"] for button in buttons.all()}) == 1
 
 
 def test_a_barrier_that_half_the_threads_miss_reads_as_in_a_terminal(guard):

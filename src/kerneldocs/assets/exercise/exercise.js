@@ -139,6 +139,7 @@ class Exercise extends Workbench {
     ].filter(Boolean);
     const title = element("p", { class: "kd-pane-title" }, name);
     fill(this.find("details"), ...(evidence.length ? [title, ...evidence] : []), place);
+    centreSideways(this.find("details").querySelector(".kd-values .kd-differs"));
     this.printRun(run);
     if (place) this.#drawObserved(result, place);
   }
@@ -189,4 +190,11 @@ function valuesTable({ buffer, neighbours }) {
       row("Actual", actualCell),
     ),
   );
+}
+
+/** A phone shows few of the values. `scrollIntoView` would move the page too. */
+function centreSideways(cell) {
+  if (!cell) return;
+  const region = cell.closest(".kd-values");
+  region.scrollLeft = cell.offsetLeft - (region.clientWidth - cell.offsetWidth) / 2;
 }
