@@ -51,6 +51,7 @@ class ReadCollector:
                 reads.add(read := self._read(name, kind, started))
                 reads.update(self._original_of(read))
         # No time tells that a file has gone, and a folder's also moves for a new site/ or .cache/.
+        # This comes after the digests, so that it vouches for them.
         for kind, name, outline in (value.split("//", 2) for _, value in outlines):
             if outline != self._project.outline(name, kind):
                 reads.add(Read(name, "folder" if kind == "folder" else "data", UNKNOWN))

@@ -300,9 +300,10 @@ class Observer:
             self._take("code", path)
 
     def _take(self, kind: str, path: str) -> None:
-        self.note(kind, path)
-        if self._in_copy(path) and (name := self._project.relative(self._original(path))):
+        is_new = (kind, path) not in self._seen and self._in_copy(path)
+        if is_new and (name := self._project.relative(self._original(path))):
             self.note("outline", f"{kind}//{name}//{self._project.outline(name, kind)}")
+        self.note(kind, path)
         self._copy_in(path)
 
     def _absolute(self, file: Any) -> str | None:
