@@ -12,6 +12,9 @@ CUPY := $(if $(filter 12,$(DRIVER)),cuda12,$(if $(filter 13 14 15,$(DRIVER)),cud
 EXTRAS := $(strip numba $(ZIG) $(CUPY))
 # NVIDIA's wheels are for Linux, and two CuPys would overwrite each other.
 NVIDIA := $(if $(CUPY),,$(if $(filter Linux,$(shell uname)),nvidia))
+# Every version that pip installs here. CUDA 12's packages cannot share a file with CUDA 13's.
+LOCK := constraints/$(or $(CUPY),cuda13).txt
+INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint $(LOCK)
 
 GROUPS_site := site
 GROUPS_test := test peers $(NVIDIA)
@@ -21,7 +24,7 @@ GROUPS_lint := test lint
 CXX_FILES = $(shell find src tests benchmarks -name '*.cpp' -o -name '*.h' -o -name '*.hpp' -o -name '*.cu' -o -name '*.cuh' \
   | grep -v -e /format_1/ -e /languages/)
 
-.PHONY: site serve test lint record bench clean
+.PHONY: site serve test lint record bench lock clean
 
 site: $(VENV)/.site
 	$(BIN)/mkdocs build --strict
@@ -47,6 +50,16 @@ record: $(VENV)/.site
 bench: $(VENV)/.test
 	$(BIN)/python -m benchmarks $(ARGS)
 
+# ARGS=--upgrade moves to the newest releases.
+lock: | $(BIN)/pip
+	$(INSTALL) uv
+	$(call compile,cuda12)
+	$(call compile,cuda13) --group nvidia
+
+compile = $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11.5 \
+  --no-annotate --custom-compile-command 'make lock' --output-file constraints/$(1).txt $(ARGS) \
+  $(addprefix --extra ,numba zig $(1)) $(addprefix --group ,installer test peers lint $(1))
+
 clean:
 	rm -rf site .cache
 
@@ -57,10 +70,9 @@ $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \
 	  { echo "kerneldocs needs Python 3.11 or later; name one, as in: make PYTHON=python3.12"; exit 1; }
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/pip install --quiet --disable-pip-version-check 'pip>=25.1'
 
-$(VENV)/.site $(VENV)/.test $(VENV)/.lint: $(VENV)/.%: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --disable-pip-version-check \
-	  --editable '.[$(shell echo $(EXTRAS) | tr ' ' ,)]' $(addprefix --group ,$(GROUPS_$*)) \
-	  $(if $(CUPY),'numba-cuda[$(CUPY:cuda%=cu%)]')
+$(VENV)/.site $(VENV)/.test $(VENV)/.lint: $(VENV)/.%: pyproject.toml $(LOCK) | $(BIN)/pip
+	$(INSTALL) --upgrade pip
+	$(INSTALL) --build-constraint $(LOCK) --editable '.[$(shell echo $(EXTRAS) | tr ' ' ,)]' \
+	  $(addprefix --group ,$(GROUPS_$*) $(CUPY))
 	@touch $@
