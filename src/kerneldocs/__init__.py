@@ -1,6 +1,6 @@
 """Run the GPU snippets of a Markdown site and put their real output on the page."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = ["Finding", "Language", "Origin", "Output", "Result", "run"]
 
 # Every Python snippet imports a part of this package, so nothing loads until it is asked for.

@@ -128,6 +128,11 @@ def execute(command: tuple[str, ...], device: Device | None, no_check: bool) -> 
     help="Record the results that a pack wrote.",
 )
 @click.option("--prune", is_flag=True, help="Also remove GPU results that are stale or unused.")
+@click.option(
+    "--force",
+    is_flag=True,
+    help="Also replace results that agree or are newer, as to measure times again.",
+)
 @_config_option
 def record(
     paths: tuple[str, ...],
@@ -136,6 +141,7 @@ def record(
     dask: str | None,
     results_file: Path | None,
     prune: bool,
+    force: bool,
     config_file: Path | None,
 ) -> int:
     """Run snippets and write their recordings.
@@ -149,7 +155,7 @@ def record(
     if results_file and (via or dask):
         raise UserError("--from takes results that have run already; leave out --via and --dask")
     site = nearest_site(config_file, **_where(device, "" if results_file else via, dask))
-    return record_site(site, paths, prune=prune, results_file=results_file)
+    return record_site(site, paths, prune=prune, force=force, results_file=results_file)
 
 
 @main.command()

@@ -20,7 +20,7 @@ from kerneldocs.workflows.site import Site
 
 _TEST_NAME = re.compile(r"(.+\.(?:md|markdown|ipynb)):(\d+)(?:\[.*\])?")
 # Properties of a test, which reach the summary also from a worker of pytest-xdist.
-_ANNOTATION, _UNCHECKED = "kerneldocs-annotation", "kerneldocs-unchecked"
+_ANNOTATION, _SUMMARY = "kerneldocs-annotation", "kerneldocs-summary"
 
 
 class SiteTests:
@@ -113,23 +113,27 @@ class SiteTests:
             for name, command in getattr(report, "user_properties", ()):
                 if name == _ANNOTATION:
                     terminalreporter.write_line(command)
-        reports = (
-            *terminalreporter.stats.get("passed", ()),
-            *terminalreporter.stats.get("skipped", ()),
-        )
+        outcomes = ("passed", "skipped", "failed")
+        reports = (each for outcome in outcomes for each in terminalreporter.stats.get(outcome, ()))
         properties = (pair for report in reports for pair in getattr(report, "user_properties", ()))
-        for reason, count in Counter(why for name, why in properties if name == _UNCHECKED).items():
-            unchecked = f"NVIDIA's compilers did not check {counted(count, 'snippet')}: {reason}"
-            terminalreporter.write_line(unchecked, yellow=True)
+        counts = Counter(tuple(note) for name, note in properties if name == _SUMMARY)
+        for (what, why), count in sorted(counts.items()):
+            terminalreporter.write_line(f"{what} {counted(count, 'snippet')}: {why}", yellow=True)
 
     def check(self, snippet: Snippet, item: pytest.Item) -> None:
+        audit, where = self.audit, snippet.location
         try:
-            self.audit.start(snippet).result()
+            audit.start(snippet).result()
         finally:
-            if why := self.audit.unchecked.get(snippet.location):
-                item.user_properties.append((_UNCHECKED, why))
-        if why and self._config.getoption("kerneldocs_require_nvidia"):
-            raise UserError(f"NVIDIA's compilers must check it, but {why}")
+            for what, reasons in {
+                "NVIDIA's compilers did not check": audit.unchecked,
+                "The emulator's checks were skipped for": audit.not_emulated,
+                "The GPU was passed by for": audit.passed_by,
+            }.items():
+                if where in reasons:
+                    item.user_properties.append((_SUMMARY, (what, reasons[where])))
+        if where in audit.unchecked and self._config.getoption("kerneldocs_require_nvidia"):
+            raise UserError(f"NVIDIA's compilers must check it, but {audit.unchecked[where]}")
 
     def is_picked(self, page: Path, line: int) -> bool:
         return page not in self._picked or line in self._picked[page]

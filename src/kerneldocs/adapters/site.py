@@ -18,7 +18,7 @@ from mkdocs.structure.files import File, get_files
 
 from kerneldocs.find import Page
 from kerneldocs.model.errors import Location, UserError, suggestion
-from kerneldocs.model.settings import DEVICES, Settings, chosen_device, core_count
+from kerneldocs.model.settings import DEVICES, Settings, chosen_device
 from kerneldocs.system.storage import read_text
 from kerneldocs.workflows.site import Site
 
@@ -41,7 +41,7 @@ class PluginConfig(Config):
     snippets = options.Type(str, default="snippets")
     device = options.Choice(DEVICES, default="auto")
     timeout = _Positive(default=Settings.timeout)
-    jobs = _Positive(default=core_count())
+    jobs = options.Optional(_Positive())
     memory = _Positive(default=Settings.memory)
     environment = options.ListOfItems(options.Type(str), default=[])
     missing_run = options.Choice(("error", "ignore"), default="error")
@@ -61,7 +61,7 @@ def settings_of(config: MkDocsConfig, plugin: PluginConfig | None = None) -> Set
         docs=Path(os.path.abspath(config.docs_dir)),
         device=chosen_device(plugin.device),
         timeout=plugin.timeout,
-        jobs=max(int(plugin.jobs), 1),
+        jobs=max(int(plugin.jobs), 1) if plugin.jobs else None,
         memory=int(plugin.memory),
         environment=tuple(plugin.environment),
         requires_run=plugin.missing_run == "error",

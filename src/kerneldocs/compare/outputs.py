@@ -32,7 +32,7 @@ def difference(
     if old.faults != new.faults:
         before, after = (", ".join(sorted(result.faults)) or "ok" for result in (old, new))
         return f"{names[0]}: {before}\n{names[1]}: {after}"
-    if snippet.program_on(gpu=old.origin.is_gpu) != snippet.program_on(gpu=new.origin.is_gpu):
+    if snippet.program_on(gpu=old.origin.saw_gpu) != snippet.program_on(gpu=new.origin.saw_gpu):
         return None  # With emulator_args, the two solved different problems.
     if new.faults and (snippet.part or 0) >= (snippet.faulty_part or 0):
         return None

@@ -17,18 +17,19 @@ import msgspec
 
 from kerneldocs.engines import dask_worker
 from kerneldocs.engines.engine import Engine
-from kerneldocs.engines.far_side import Order, Task
-from kerneldocs.engines.pack import Luggage
+from kerneldocs.engines.far_side import Task
+from kerneldocs.engines.pack import Luggage, order_of
 from kerneldocs.engines.remote import EngineError, RemoteEngine
 from kerneldocs.engines.results import validate
 from kerneldocs.engines.version import own_version
-from kerneldocs.model.errors import Unavailable
+from kerneldocs.model.errors import NoCard, Unavailable
 from kerneldocs.model.job import Job
 from kerneldocs.model.result import Read, Result
+from kerneldocs.model.settings import Settings
 from kerneldocs.system.digests import Digests
 from kerneldocs.system.process import Cancelled
 
-# Each worker gets one of this resource for each of its cards.
+# Only a worker with a card has this resource. Its own engine shares the card out.
 _CARD = "kerneldocs-card"
 _SURVEY_SECONDS = 1
 # How long jobs wait for a worker that can run them. A Slurm queue may take its time.
@@ -38,11 +39,13 @@ log = logging.getLogger("mkdocs.plugins.kerneldocs")
 
 
 class DaskEngine(RemoteEngine):
-    def __init__(self, address: str, local: Engine, digests: Digests, variables: Sequence[str]):
-        super().__init__(local, digests, variables)
-        self._address, self._lock, self._closed = address, RLock(), Event()
+    def __init__(self, local: Engine, digests: Digests, settings: Settings) -> None:
+        super().__init__(local, digests, settings)
+        self._address, self._lock, self._closed = settings.dask, RLock(), Event()
         # The cards of each worker, by its address.
         self._workers: dict[str, list[str]] = {}
+        # Why a worker's card cannot be used, if that is so of any.
+        self._barred = ""
         # For each result that is due: whether it needs a card, how to submit it, and Dask's future.
         self._due: dict[Future[Result], tuple[bool, partial[Any], Any]] = {}
         self._client: Any = None
@@ -63,20 +66,22 @@ class DaskEngine(RemoteEngine):
 
     def remote_toolchain(self, job: Job) -> str:
         if job.target == "gpu" and not self._cards:
-            raise Unavailable("no worker of the Dask cluster has a card")
+            if self._barred:
+                raise Unavailable(f"on a worker of the Dask cluster, {self._barred}")
+            raise NoCard("no worker of the Dask cluster has a card")
         return f"dask {self._address} {self._cards if job.target == 'gpu' else ''}"
 
-    def send(self, job: Job, reads: Sequence[Read]) -> Future[Result]:
+    def send(self, task: Task, reads: Sequence[Read]) -> Future[Result]:
         luggage = Luggage(self._digests.project)
-        luggage.add(job, reads)
+        luggage.add(task, reads)
         files = {
             path: None if file.is_dir() else (file.stat().st_mode, file.read_bytes())
             for path, file in luggage.files()
         }
-        order = Order((Task(job),), tuple(luggage.python_path), tuple(self._variables))
+        order = order_of([task], luggage, self._settings)
         # As one opaque call, since Dask would look for keys of its own among the arguments.
         call = partial(dask_worker.run, self._client.id, order, files)
-        self._submit(future := Future[Result](), job.target == "gpu", call)
+        self._submit(future := Future[Result](), task.job.target == "gpu", call)
         return future
 
     def close(self) -> None:
@@ -125,7 +130,7 @@ class DaskEngine(RemoteEngine):
                     f"the Dask worker {address} has {_listed(versions)}, and this machine has "
                     f"{_listed(self._versions)}; install the same versions on both"
                 )
-            self._workers[address] = answer[1]
+            self._workers[address], self._barred = answer[1], answer[2] or self._barred
         self._workers = {name: cards for name, cards in self._workers.items() if name in present}
         return self._workers
 
@@ -202,7 +207,7 @@ def _greeting(ours: dict[str, str]) -> Any:
     """A local function travels whole, so it runs also where kerneldocs is missing."""
     resource = _CARD
 
-    async def greet(dask_worker: Any) -> tuple[dict[str, str], list[str]]:
+    async def greet(dask_worker: Any) -> tuple[dict[str, str], list[str], str]:
         import contextlib
         import importlib
         import sys
@@ -213,13 +218,11 @@ def _greeting(ours: dict[str, str]) -> Any:
                 versions[name] = importlib.import_module(name).__version__
             versions[name] = importlib.import_module("kerneldocs.engines.version").own_version()
         if versions != ours:
-            return versions, []
-        importlib.import_module("kerneldocs.engines.dask_worker")
-        nvidia = importlib.import_module("kerneldocs.system.nvidia")
-        cards = [card.origin().place for card in nvidia.cards()] if nvidia.card_count() else []
+            return versions, [], ""
+        cards, barred, capacity = importlib.import_module("kerneldocs.engines.dask_worker").survey()
         if cards and resource not in dask_worker.state.total_resources:
-            await dask_worker.set_resources(**{resource: len(cards)})
-        return versions, cards
+            await dask_worker.set_resources(**{resource: capacity})
+        return versions, cards, barred
 
     return greet
 

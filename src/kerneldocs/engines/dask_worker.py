@@ -10,8 +10,9 @@ from threading import Lock, Semaphore, local
 import distributed
 import msgspec
 
-from kerneldocs.engines.far_side import Order, as_data, engine_in
-from kerneldocs.engines.local import LocalEngine
+from kerneldocs.engines.far_side import Order, TaskRunner, as_data, jobs_here
+from kerneldocs.model.errors import NoCard, Unavailable
+from kerneldocs.system import nvidia
 from kerneldocs.system.process import scratch_folder
 from kerneldocs.system.storage import write_atomically
 
@@ -22,18 +23,19 @@ Files = Mapping[str, tuple[int, bytes] | None]
 @dataclass(frozen=True)
 class _Visit:
     folder: Path
-    engine: LocalEngine
+    runner: TaskRunner
 
 
 class _Turns:
-    """One program for each of the worker's threads.
+    """Limits how many programs run at once.
 
     A job gives its thread back to Dask when its turn comes, so the next is prepared meanwhile.
     """
 
-    def __init__(self) -> None:
-        self._free = Semaphore(distributed.get_worker().state.nthreads)
-        self._thread = local()
+    _thread = local()
+
+    def __init__(self, count: int) -> None:
+        self._free = Semaphore(count)
 
     def __enter__(self) -> None:
         self._free.acquire()
@@ -47,25 +49,37 @@ class _Turns:
 
 _shared_turns = functools.cache(_Turns)
 _lock = Lock()
-# By client, and then by the folders of the project that Python searches.
-_visits: dict[str, dict[tuple[str, ...], _Visit]] = {}
+# By client, and then by the project's folders that Python searches and the number of turns.
+_visits: dict[str, dict[tuple[tuple[str, ...], int], _Visit]] = {}
 _resources: dict[str, contextlib.ExitStack] = {}
 
 
+def survey() -> tuple[list[str], str, int]:
+    """This worker's cards, why any that it has cannot be used, and how many GPU jobs it takes."""
+    try:
+        # Twice as many as run, so that the next ones are prepared meanwhile.
+        return [card.origin().place for card in nvidia.cards()], "", 2 * jobs_here(Order(()))
+    except Unavailable as why:
+        return [], "" if isinstance(why, NoCard) else why.message, 0
+
+
 def run(client: str, order: Order, files: Files) -> bytes:
-    """The result of the order's one job, as JSON."""
+    """The result of the order's one task, as JSON."""
+    (task,) = order.tasks
+    # A worker with a card usually has one thread, which would leave the card mostly idle.
+    threads = distributed.get_worker().state.nthreads
+    key = order.python_path, jobs_here(order) if task.job.target == "gpu" else threads
     with _lock:
         visits = _visits.setdefault(client, {})
-        if order.python_path not in visits:
+        if key not in visits:
             resources = _resources.setdefault(client, contextlib.ExitStack())
             folder = resources.enter_context(scratch_folder())
-            engine = engine_in(folder, order, _shared_turns())
-            resources.callback(engine.close)
-            visits[order.python_path] = _Visit(folder, engine)
-        visit = visits[order.python_path]
+            visits[key] = _Visit(folder, TaskRunner(folder, order, _shared_turns(key[1])))
+            resources.callback(visits[key].runner.close)
+        visit = visits[key]
         for path, content in files.items():
             _place(visit.folder / path, content)
-    return msgspec.json.encode(as_data(visit.engine.run(order.tasks[0].job)))
+    return msgspec.json.encode(as_data(visit.runner.run(task)))
 
 
 def leave(client: str) -> None:

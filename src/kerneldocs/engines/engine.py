@@ -14,5 +14,8 @@ class Engine(Protocol):
     def submit(self, job: Job) -> Future[Result]:
         """Start the job. The future raises only if the engine itself has failed."""
 
+    def confirm(self, job: Job, receipt: str) -> Future[bool]:
+        """Whether the other machine still has all that it had when it gave this receipt."""
+
     def close(self) -> None:
         """End whatever still runs."""

@@ -12,15 +12,16 @@ import pickle
 import signal
 import sys
 from collections.abc import Generator, Sequence
-from concurrent.futures import FIRST_COMPLETED, wait
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from kerneldocs.engines.local import LocalEngine
+from kerneldocs.engines.receipts import Receipts
 from kerneldocs.model.errors import Unavailable, UserError, counted
 from kerneldocs.model.job import Job
-from kerneldocs.model.result import Result
+from kerneldocs.model.result import Origin, Result
 from kerneldocs.model.settings import core_count
 from kerneldocs.system import nvidia
 from kerneldocs.system.digests import Digests
@@ -39,6 +40,8 @@ class Task:
     # Where the snippet stands, and what identifies its code. Both come back with the result.
     name: str = ""
     key: str = ""
+    # If set, nothing runs. The result holds only this receipt, or none if it is out of date.
+    receipt: str = ""
 
 
 @dataclass(frozen=True)
@@ -48,17 +51,46 @@ class Order:
     python_path: tuple[str, ...] = ()
     # The names of further variables that snippets inherit over there. Never their values.
     variables: tuple[str, ...] = ()
+    # How many programs may run at once. None for as many as that machine has cores or cards.
+    jobs: int | None = None
     # If set, results go to stdout, each on a line that begins with this.
     marker: str = ""
 
 
-def engine_in(
-    folder: Path, order: Order, turns: contextlib.AbstractContextManager[object] | None = None
-) -> LocalEngine:
-    project = Project(str(folder))
-    python_path = [project.absolute(path) for path in order.python_path]
-    jobs = max(core_count(), nvidia.card_count())
-    return LocalEngine(Digests(project), jobs, order.variables, python_path, turns)
+class TaskRunner:
+    """Does an order's tasks, with a folder that stands for the project."""
+
+    def __init__(
+        self,
+        folder: Path,
+        order: Order,
+        turns: contextlib.AbstractContextManager[object] | None = None,
+    ) -> None:
+        digests = Digests(Project(str(folder)))
+        python_path = [digests.project.absolute(path) for path in order.python_path]
+        self._engine = LocalEngine(digests, jobs_here(order), order.variables, python_path, turns)
+        self._receipts = Receipts(digests)
+
+    def submit(self, task: Task) -> Future[Result]:
+        return self._engine.in_pool(lambda: self.run(task))
+
+    def run(self, task: Task) -> Result:
+        try:
+            toolchain = self._engine.toolchain(task.job)
+        except (UserError, OSError):  # A run meets it too, and reports it.
+            toolchain = ""
+        if task.receipt:
+            holds = self._receipts.holds(toolchain, task.receipt)
+            return Result(Origin("cpu"), receipt=task.receipt if holds else "")
+        result = self._engine.run(task.job)
+        return dataclasses.replace(result, receipt=self._receipts.issue(toolchain, result.reads))
+
+    def close(self) -> None:
+        self._engine.close()
+
+
+def jobs_here(order: Order) -> int:
+    return order.jobs or max(core_count(), nvidia.card_count())
 
 
 def as_data(result: Result) -> dict[str, Any]:
@@ -94,8 +126,8 @@ def main(folder: Path) -> int:
 
 def _run(folder: Path, order: Order) -> Generator[Sequence[tuple[int, Result]], None, None]:
     """The tasks that have just ended, by number. It yields at least once a heartbeat."""
-    with contextlib.closing(engine_in(folder / PROJECT, order)) as engine:
-        waiting = {engine.submit(task.job): number for number, task in enumerate(order.tasks)}
+    with contextlib.closing(TaskRunner(folder / PROJECT, order)) as runner:
+        waiting = {runner.submit(task): number for number, task in enumerate(order.tasks)}
         while waiting:
             done, _ = wait(waiting, HEARTBEAT_SECONDS, FIRST_COMPLETED)
             yield [(waiting.pop(future), future.result()) for future in done]
@@ -141,7 +173,8 @@ def _write_file(folder: Path, order: Order) -> int:
     with contextlib.closing(_run(folder, order)) as batches:
         for ended in filter(None, batches):
             for number, result in ended:
-                entries[number]["result"] = as_data(result)
+                # No cache takes these, and a receipt would name this machine's files.
+                entries[number]["result"] = as_data(dataclasses.replace(result, receipt=""))
             save()
             for number, result in ended:
                 task, finished = order.tasks[number], finished + 1

@@ -6,7 +6,8 @@ import re
 import shutil
 import sys
 import tempfile
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from dataclasses import replace
@@ -21,6 +22,7 @@ from kerneldocs.model.errors import Unavailable, UserError
 from kerneldocs.model.job import Job
 from kerneldocs.model.program import Program
 from kerneldocs.model.result import Failure, Origin, Result, result_of
+from kerneldocs.model.settings import core_count
 from kerneldocs.system import nvidia
 from kerneldocs.system.digests import Digests
 from kerneldocs.system.process import MEGABYTE, Launcher, Limits, child_environment, scratch_folder
@@ -37,7 +39,7 @@ class LocalEngine:
     def __init__(
         self,
         digests: Digests,
-        jobs: int,
+        jobs: int | None,
         variables: Iterable[str] = (),
         python_path: Iterable[str] = (),
         turns: AbstractContextManager[object] | None = None,
@@ -48,13 +50,12 @@ class LocalEngine:
         """
         self._digests, self._project = digests, digests.project
         self._reads = ReadCollector(digests)
-        self._environment = child_environment(variables)
-        inherited = self._environment.get("PYTHONPATH", "").split(os.pathsep)
-        # A snippet runs elsewhere, so "src" must become the folder that the user meant.
-        if entries := [os.path.abspath(entry) for entry in (*python_path, *inherited) if entry]:
-            self._environment["PYTHONPATH"] = os.pathsep.join(entries)
-        deciding = self._environment.keys() - _NOT_IN_TOOLCHAIN
-        self._deciding_variables = [(name, self._environment[name]) for name in sorted(deciding)]
+        inherited = _with_python_path(child_environment(variables))
+        self._deciding_variables = [
+            v for v in sorted(inherited.items()) if v[0] not in _NOT_IN_TOOLCHAIN
+        ]
+        self._environment = _with_python_path(inherited, *python_path)
+        jobs = jobs or core_count()
         # Twice as many threads, so that the next jobs are prepared while these run.
         self._turns = turns or Semaphore(jobs)
         self._pool = ThreadPoolExecutor(2 * jobs, "kerneldocs")
@@ -64,6 +65,7 @@ class LocalEngine:
         self._resources = ExitStack()
         self._scratch: Path | None = None
         self._launchers: dict[object, Launcher] = {}
+        self._memo: dict[str, str] = {}
         self._gpu_jobs = itertools.count()
 
     def toolchain(self, job: Job) -> str:
@@ -73,12 +75,18 @@ class LocalEngine:
         return f"{cards} {language.toolchain(job)} {code} {self._deciding_variables}"
 
     def submit(self, job: Job) -> Future[Result]:
+        return self.in_pool(lambda: self.run(job))
+
+    def in_pool(self, work: Callable[[], Result]) -> Future[Result]:
         # A worker gives up the GIL at each of its many system calls, and by default waits 5 ms to
         # get it back from a thread that renders pages.
         if (usual := sys.getswitchinterval()) > 2 * _SWITCH_SECONDS:
             self._resources.callback(sys.setswitchinterval, usual)
             sys.setswitchinterval(_SWITCH_SECONDS)
-        return self._pool.submit(self.run, job)
+        return self._pool.submit(work)
+
+    def confirm(self, job: Job, receipt: str) -> Future[bool]:
+        raise NotImplementedError("only a result from another machine has a receipt")
 
     def close(self) -> None:
         self._cancel.set()
@@ -89,8 +97,7 @@ class LocalEngine:
     def run(self, job: Job) -> Result:
         try:
             self.toolchain(job)
-            with self._workspace(job) as workspace:
-                return self._run_in(workspace, job)
+            return replace(self._run_in_company_or_alone(job), time=time.time())
         except Unavailable as why:
             return result_of(Origin("cpu"), failure=Failure("unavailable", why.message))
         except UserError as error:
@@ -99,6 +106,15 @@ class LocalEngine:
             raise  # Whoever read `kerneldocs run` has had enough, and click exits quietly.
         except OSError as error:
             return result_of(Origin("cpu"), failure=Failure("invalid", f"cannot run it: {error}"))
+
+    def _run_in_company_or_alone(self, job: Job) -> Result:
+        with self._workspace(job) as workspace:
+            result = self._run_in(workspace, job)
+            # Its neighbours may have taken the card's memory, or its time.
+            has_failed = result.origin.saw_gpu and result.faults & {"failure", "timeout"}
+            if not (workspace.shares_card and (has_failed or workspace.alone_request.exists())):
+                return result
+        return self._run_in_company_or_alone(replace(job, alone=True))
 
     def _run_in(self, workspace: Workspace, job: Job) -> Result:
         scratch, program = workspace.build.parent, job.program
@@ -136,10 +152,13 @@ class LocalEngine:
                 Limits(job.timeout, job.output * MEGABYTE, job.memory * MEGABYTE),
                 {**self._environment, "TMPDIR": str(scratch / "tmp")},
                 self._project,
+                common=self._scratch,
                 card=card,
+                shares_card=card is not None and not job.alone,
                 cancel=self._cancel,
                 turn=self._turns,
                 launchers=self._launcher,
+                memo=self._memo,
             )
         finally:
             # Removing folders is slow, and the next job need not wait for it.
@@ -185,6 +204,13 @@ class InPlaceEngine(LocalEngine):
         return replace(
             result, reads=self._reads.collect(job, here, started) if self._lists_reads else ()
         )
+
+
+def _with_python_path(variables: dict[str, str], *first: str) -> dict[str, str]:
+    """A snippet runs elsewhere, so "src" must become the folder that the user meant."""
+    entries = filter(None, (*first, *variables.get("PYTHONPATH", "").split(os.pathsep)))
+    path = os.pathsep.join(map(os.path.abspath, entries))
+    return variables | {"PYTHONPATH": path} if path else variables
 
 
 def _without_folders(result: Result, folders: Iterable[Path | str]) -> Result:

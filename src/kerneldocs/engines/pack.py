@@ -1,22 +1,21 @@
 """Gathers what jobs need of the project, and packs it with them into one Python file."""
 
 import base64
-import importlib.util
 import io
 import os
 import pickle
 import posixpath
-import sys
 import zipfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from kerneldocs.engines import far_side
-from kerneldocs.engines.reads import PACKAGE, SOURCE_FOLDERS
+from kerneldocs.engines.reads import PACKAGE
+from kerneldocs.languages.project_modules import ProjectModules
 from kerneldocs.languages.references import imported_modules
 from kerneldocs.model.errors import UserError
-from kerneldocs.model.job import Job
 from kerneldocs.model.result import Read
+from kerneldocs.model.settings import Settings
 from kerneldocs.system.process import MEGABYTE
 from kerneldocs.system.project import Project
 
@@ -25,6 +24,7 @@ LARGEST_PACK = 256 * MEGABYTE
 _OUR_CODE = (
     "__init__.py", "model", "system", "languages",
     "engines/__init__.py", "engines/far_side.py", "engines/local.py", "engines/reads.py",
+    "engines/receipts.py",
 )  # fmt: skip
 _EXTENSION_SUFFIXES = (".so", ".dylib", ".pyd")
 
@@ -39,10 +39,14 @@ class Luggage:
         self.python_path = dict.fromkeys(
             filter(None, (project.relative(os.path.abspath(entry)) for entry in entries))
         )
-        self._modules = {"kerneldocs", *sys.stdlib_module_names}
+        self._modules = ProjectModules(project)
+        self._added: set[str] = set()
 
-    def add(self, job: Job, reads: Iterable[Read] = ()) -> None:
+    def add(self, task: far_side.Task, reads: Iterable[Read] = ()) -> None:
         """`reads` are those of an earlier run on this machine."""
+        if task.receipt:
+            return
+        job = task.job
         self.paths.update(source.path for source in job.program.sources)
         for read in reads:
             if self.project.contains(read.path):
@@ -65,9 +69,9 @@ class Luggage:
 
     def _add_modules(self, names: Iterable[str]) -> None:
         """The project's own packages travel whole, and so do those of its own that they import."""
-        for name in set(names) - self._modules:
-            self._modules.add(name)
-            for place in self._places_of(name):
+        for name in set(names) - self._added:
+            self._added.add(name)
+            for place in self._modules.places(name):
                 files = [file for file in self.project.files(place) if "/." not in f"/{file}"]
                 self.paths.update(f for f in files if not f.endswith(_EXTENSION_SUFFIXES))
                 # Compiled code cannot travel, so such a package must be installed over there.
@@ -77,28 +81,19 @@ class Luggage:
                     text = Path(self.project.absolute(file)).read_text("utf-8", "replace")
                     self._add_modules({m.partition(".")[0] for m in imported_modules(text)} - {""})
 
-    def _places_of(self, module: str) -> Iterator[str]:
-        try:
-            spec = importlib.util.find_spec(module)
-        except (ImportError, ValueError):
-            return
-        for place in (spec.submodule_search_locations or [spec.origin or ""]) if spec else ():
-            if place and (path := self.project.relative(os.path.abspath(place))):
-                yield path
-            elif place and "-packages/" in place:  # Perhaps a copy that `pip install .` made.
-                copies = (folder + posixpath.basename(place) for folder in SOURCE_FOLDERS)
-                yield from (path for path in copies if self._is_module(path))
 
-    def _is_module(self, path: str) -> bool:
-        file = path if path.endswith(".py") else f"{path}/__init__.py"
-        return self.project.contains(file) and os.path.isfile(self.project.absolute(file))
+def order_of(
+    tasks: Iterable[far_side.Task], luggage: Luggage, settings: Settings, marker: str = ""
+) -> far_side.Order:
+    python_path = tuple(luggage.python_path)
+    return far_side.Order(tuple(tasks), python_path, settings.environment, settings.jobs, marker)
 
 
 def pack(
-    tasks: Iterable[far_side.Task], luggage: Luggage, variables: Iterable[str], marker: str = ""
+    tasks: Iterable[far_side.Task], luggage: Luggage, settings: Settings, marker: str = ""
 ) -> bytes:
     """The text of a Python program that runs the tasks."""
-    order = far_side.Order(tuple(tasks), tuple(luggage.python_path), tuple(variables), marker)
+    order = order_of(tasks, luggage, settings, marker)
     ours, payload = Project(str(PACKAGE)), io.BytesIO()
     with zipfile.ZipFile(payload, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
         archive.writestr(far_side.ORDER, pickle.dumps(order, protocol=5))

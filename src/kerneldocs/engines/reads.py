@@ -3,10 +3,12 @@
 import os
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from threading import Lock
 
 from kerneldocs.languages.comments import C_SUFFIXES
+from kerneldocs.languages.project_modules import SOURCE_FOLDERS
 from kerneldocs.languages.references import references
 from kerneldocs.languages.workspace import Workspace
 from kerneldocs.model.job import Job
@@ -18,22 +20,41 @@ from kerneldocs.system.storage import user_cache
 
 PACKAGE = Path(__file__).parents[1]
 _ABSOLUTE_NAME = re.compile(r'"(/[^"\n]+)"')
-# Where a project keeps the packages that it installs.
-SOURCE_FOLDERS = ("", "src/")
+# GPU libraries keep compiled kernels here, by their source. A hit or a miss changes no output.
+_KERNEL_CACHES = {"CUPY_CACHE_DIR": "~/.cupy/kernel_cache", "TRITON_CACHE_DIR": "~/.triton/cache"}
 
 
 class ReadCollector:
     def __init__(self, digests: Digests) -> None:
         self._digests, self._project = digests, digests.project
+        kernels = (
+            os.environ.get(name) or os.path.expanduser(usual)
+            for name, usual in _KERNEL_CACHES.items()
+        )
         # Our own files count through the cache's key.
-        self._ignored = ("/proc/", "/sys/", "/dev/", f"{user_cache()}/", f"{PACKAGE}/")
+        folders = ("/proc", "/sys", "/dev", user_cache(), PACKAGE, *kernels)
+        self._ignored = tuple(os.path.join(str(folder), "") for folder in folders)
+        # A warm parent reads its libraries' thousands of files once, for all of its forks.
+        self._inherited: dict[tuple[tuple[str, str], ...], set[Read]] = {}
+        self._lock = Lock()
 
     def collect(self, job: Job, workspace: Workspace, started: int) -> tuple[Read, ...]:
         """`started` is the file system's time at the start of the run, in nanoseconds."""
-        program, copy, scratch = job.program, f"{workspace.copy}/", f"{workspace.build.parent}/"
+        reads = self._reads(self._observed(job, workspace), job, workspace, started)
+        inherited = tuple(workspace.inherited)
+        with self._lock:
+            if inherited not in self._inherited:
+                self._inherited[inherited] = self._reads(inherited, job, workspace, started)
+        reads |= self._inherited[inherited]
+        return tuple(sorted(reads, key=lambda read: (read.path, read.kind, read.digest)))
+
+    def _reads(
+        self, records: Iterable[tuple[str, str]], job: Job, workspace: Workspace, started: int
+    ) -> set[Read]:
+        program, copy, scratch = job.program, f"{workspace.copy}/", f"{workspace.common}/"
         # The job itself holds the text of these.
         in_job = {(source.path, "code") for source in program.code} | {(program.main.path, "data")}
-        observed = set(self._observed(job, workspace))
+        observed = set(records)
         outlines = {record for record in observed if record[0] == "outline"}
         reads = set()
         for kind, path in observed - outlines:
@@ -55,12 +76,12 @@ class ReadCollector:
         for kind, name, outline in (value.split("//", 2) for _, value in outlines):
             if outline != self._project.outline(name, kind):
                 reads.add(Read(name, "folder" if kind == "folder" else "data", UNKNOWN))
-        return tuple(sorted(reads, key=lambda read: (read.path, read.kind, read.digest)))
+        return reads
 
     def _observed(self, job: Job, workspace: Workspace) -> Iterator[tuple[str, str]]:
-        program = job.program
+        program, is_watched = job.program, workspace.observed or workspace.inherited
         yield from workspace.observed
-        opened = set() if workspace.observed else _opened_code(program)
+        opened = set() if is_watched else _opened_code(program)
         for source in program.sources:
             if source.is_data or source.path in opened:
                 yield "data", self._project.absolute(source.path)
@@ -69,7 +90,7 @@ class ReadCollector:
             yield from (("code", os.path.normpath(f)) for f in read_dependencies(depfile, cwd))
         # A compiled program cannot be watched, so the files that it names count.
         named = (name for source in program.code for name in _ABSOLUTE_NAME.findall(source.text))
-        for name in () if workspace.observed else (*named, *program.flags, *program.args):
+        for name in () if is_watched else (*named, *program.flags, *program.args):
             if os.path.isabs(name) and os.path.isfile(name):
                 yield "data", os.path.normpath(name)
 

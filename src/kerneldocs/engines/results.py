@@ -1,7 +1,9 @@
 """Checks what comes back from another machine. It is data, and no path in it is trusted."""
 
 import base64
+import datetime
 import posixpath
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -16,6 +18,7 @@ from kerneldocs.system.process import MEGABYTE
 
 LARGEST_RESULTS = 256 * MEGABYTE
 _LONGEST_LABEL = 200
+_LATEST_TIME = datetime.datetime(9999, 1, 1, tzinfo=datetime.UTC).timestamp()
 
 _Line = Annotated[str, msgspec.Meta(max_length=1000, pattern=r"\A[^\x00-\x1f\x7f-\x9f]*\Z")]
 
@@ -49,6 +52,11 @@ def read_results(path: Path) -> list[Entry]:
         for entry in entries:
             if entry.result:
                 validate(entry.result)
+            # Release 0.2 wrote no time. The file's own is the best that is known of the day.
+            if entry.result and not entry.result.time:
+                day = datetime.datetime.fromtimestamp(path.stat().st_mtime, datetime.UTC).date()
+                origin = replace(entry.result.origin, recorded=day.isoformat())
+                entry.result = replace(entry.result, origin=origin)
     except OSError as error:
         raise UserError(f"cannot read {path}: {error.strerror}") from error
     except (ValueError, RecursionError, msgspec.MsgspecError) as error:
@@ -64,6 +72,8 @@ def validate(result: Result) -> None:
     origin = result.origin
     if origin.recorded or len(origin.detail) > _LONGEST_LABEL or not origin.detail.isprintable():
         raise ValueError("a result has a label that no run gives")
+    if not 0 <= result.time < _LATEST_TIME:
+        raise ValueError("a result has a time that no clock gives")
     if not result.parts:
         raise ValueError("a result has no outputs")
     for read in result.reads:

@@ -57,11 +57,29 @@ class Runner:
     def _look_up_or_run(self, job: Job, future: Future[Result]) -> None:
         toolchain = self._engine.toolchain(job)
         key = self._cache.key(job, toolchain) if self._cache else ""
-        if cached := self._cache and not self._live and self._cache.get(key):
-            future.set_result(cached)
+        cached = self._cache.get(key) if self._cache and not self._live else None
+        if cached is None:
+            self._run(job, key, future)
+        elif cached.receipt:
+            answer = self._engine.confirm(job, cached.receipt)
+            answer.add_done_callback(partial(self._use_or_run, job, key, future, cached))
         else:
-            self.runs.append(future)
-            self._engine.submit(job).add_done_callback(partial(self._finish, job, key, future))
+            future.set_result(cached)
+
+    def _use_or_run(
+        self, job: Job, key: str, future: Future[Result], cached: Result, holds: Future[bool]
+    ) -> None:
+        try:
+            if holds.result():
+                future.set_result(cached)
+            else:
+                self._run(job, key, future)
+        except Exception as error:
+            future.set_exception(error)
+
+    def _run(self, job: Job, key: str, future: Future[Result]) -> None:
+        self.runs.append(future)
+        self._engine.submit(job).add_done_callback(partial(self._finish, job, key, future))
 
     def _finish(self, job: Job, key: str, future: Future[Result], run: Future[Result]) -> None:
         try:

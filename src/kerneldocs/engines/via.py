@@ -30,6 +30,7 @@ from kerneldocs.engines.results import LARGEST_RESULTS, validate
 from kerneldocs.model.errors import UserError, counted
 from kerneldocs.model.job import Job
 from kerneldocs.model.result import Read, Result
+from kerneldocs.model.settings import Settings
 from kerneldocs.system.digests import Digests
 from kerneldocs.system.process import Cancelled, own_environment
 from kerneldocs.system.terminal import plain_text
@@ -49,15 +50,15 @@ class _Message(msgspec.Struct, forbid_unknown_fields=True):
 
 @dataclass
 class _Request:
-    job: Job
+    task: Task
     reads: Sequence[Read]
     future: Future[Result] = field(default_factory=Future)
 
 
 class ViaEngine(RemoteEngine):
-    def __init__(self, command: str, local: Engine, digests: Digests, variables: Sequence[str]):
-        super().__init__(local, digests, variables)
-        self._command = command
+    def __init__(self, local: Engine, digests: Digests, settings: Settings) -> None:
+        super().__init__(local, digests, settings)
+        self._command = settings.via
         self._requests: queue.SimpleQueue[_Request | None] = queue.SimpleQueue()
         self._closed = Event()
         self._dispatcher = Thread(target=self._dispatch, daemon=True)
@@ -69,8 +70,8 @@ class ViaEngine(RemoteEngine):
     def remote_toolchain(self, job: Job) -> str:
         return f"via {self._command}"
 
-    def send(self, job: Job, reads: Sequence[Read]) -> Future[Result]:
-        self._requests.put(request := _Request(job, reads))
+    def send(self, task: Task, reads: Sequence[Read]) -> Future[Result]:
+        self._requests.put(request := _Request(task, reads))
         return request.future
 
     def close(self) -> None:
@@ -101,8 +102,8 @@ class ViaEngine(RemoteEngine):
     def _run(self, batch: list[_Request]) -> None:
         luggage, marker = Luggage(self._digests.project), os.urandom(16).hex()
         for request in batch:
-            luggage.add(request.job, request.reads)
-        program = pack((Task(request.job) for request in batch), luggage, self._variables, marker)
+            luggage.add(request.task, request.reads)
+        program = pack((request.task for request in batch), luggage, self._settings, marker)
         waiting, has_started = dict(enumerate(batch)), False
         with tempfile.TemporaryFile() as said, self._connection(program, said) as connection:
             for message in self._messages(connection, marker.encode(), said):

@@ -101,13 +101,14 @@ def _sharing_runs(snippets: list[Snippet], default_timeout: float) -> Iterator[S
             name = f"{recording}{_suffix(variant)}" if len(groups) > 1 else recording
             timeout = max(snippet.run.timeout or default_timeout for snippet in group)
             needs_gpu = any(snippet.run.needs_gpu for snippet in group)
+            varies = any(snippet.comparison.varies for snippet in group)
             # Only `inputs` can set their files apart, and what one fence needs they all do.
             sources = tuple(dict.fromkeys(s for each in group for s in each.program.sources))
             line_maps = {path: lines for each in group for path, lines in each.line_maps.items()}
             images = tuple(sorted({name for each in group for name in each.display.images}))
             program = replace(group[0].program, sources=sources, images=images)
             for snippet in group:
-                run = replace(snippet.run, timeout=timeout, needs_gpu=needs_gpu)
+                run = replace(snippet.run, timeout=timeout, needs_gpu=needs_gpu, measures=varies)
                 yield replace(
                     snippet, program=program, recording=name, run=run, line_maps=line_maps
                 )
@@ -118,6 +119,7 @@ def _variant(snippet: Snippet) -> str:
     words = [*program.flags, *(["--", *program.args] if program.args else [])]
     if snippet.run.emulator_args is not None:
         words += ["emulator", *snippet.run.emulator_args]
+    words += ["cpu"] if snippet.run.needs_cpu else []
     # With its checks on, a wrong program has another outcome than without them.
     return "\0".join(words + ([] if snippet.run.checks else ["unchecked"]))
 

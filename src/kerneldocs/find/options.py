@@ -96,8 +96,10 @@ class Options:
 
     def run(self) -> RunOptions:
         kinds = (self.text("expect") or "").replace(",", " ").split()
+        needs = self.choice("needs", ("gpu", "cpu"))
         run = RunOptions(
-            needs_gpu=self.choice("needs", ("gpu",)) is not None,
+            needs_gpu=needs == "gpu",
+            needs_cpu=needs == "cpu",
             timeout=self.number("timeout", "60"),
             checks=self.choice("check", ("off", "on")) != "off",
             expect=frozenset(_one_of("expect", kind, EXPECTATIONS) for kind in kinds),

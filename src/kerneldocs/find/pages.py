@@ -3,7 +3,7 @@
 import posixpath
 import sys
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
@@ -208,15 +208,20 @@ class PageReader:
         checks = all(snippet.run.checks for snippet in snippets)
         expect = frozenset().union(*(snippet.run.expect for snippet in snippets))
         smaller = _agreed(snippets, "emulator_args", [each.run.emulator_args for each in snippets])
+        needs = [
+            ("gpu",) if s.run.needs_gpu else ("cpu",) if s.run.needs_cpu else None for s in snippets
+        ]
+        needs_cpu = _agreed(snippets, "needs", needs) == ("cpu",)
         expecting = [part for part, snippet in enumerate(snippets) if snippet.run.expect]
         parts = []
         for part, snippet in enumerate(snippets):
             code = snippet.display.code and joined.placed(part, snippet.display.code)
+            run = replace(snippet.run, checks=checks, expect=expect, needs_cpu=needs_cpu)
             parts.append(
                 replace(
                     snippet,
                     program=program,
-                    run=replace(snippet.run, checks=checks, expect=expect, emulator_args=smaller),
+                    run=replace(run, emulator_args=smaller),
                     display=replace(snippet.display, code=code),
                     line_maps=gathered.line_maps,
                     part=part,
@@ -238,7 +243,7 @@ def _with_steps(
 
 
 def _agreed(
-    blocks: list[Snippet], option: str, given: list[tuple[str, ...] | None]
+    blocks: list[Snippet], option: str, given: Sequence[tuple[str, ...] | None]
 ) -> tuple[str, ...] | None:
     """The flags or args of a session, which any of its blocks may give."""
     giving = [block for block, value in zip(blocks, given, strict=True) if value is not None]

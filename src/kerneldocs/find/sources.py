@@ -11,6 +11,7 @@ from kerneldocs.find.regions import MarkedSource, take_markers
 from kerneldocs.languages.language import Language
 from kerneldocs.languages.references import paths_of
 from kerneldocs.languages.registry import owner_of
+from kerneldocs.languages.routes import command_routes, wanted_routes
 from kerneldocs.model.errors import UserError, suggestion
 from kerneldocs.model.program import Program, Source
 from kerneldocs.model.snippet import LineMap
@@ -110,12 +111,9 @@ class SourceFiles:
         for path in named:  # which grows
             if path not in found and self._is_file(path) and not self._leaves(path):
                 follow(self._any_file(path), is_run=False)
-        whole = replace(
-            program,
-            sources=tuple(marked.source for marked in found.values()),
-            gpu_libraries=frozenset(libraries),
-            imports=frozenset(imports),
-        )
+        whole = replace(program, sources=tuple(marked.source for marked in found.values()))
+        routes = wanted_routes(libraries, whole) | command_routes(language.shell_commands(whole))
+        whole = replace(whole, gpu_libraries=routes, imports=frozenset(imports))
         return Gathered(whole, tuple(found.values()))
 
     def _listed(self, inputs: tuple[str, ...], folder: str) -> Iterator[str]:

@@ -32,6 +32,12 @@ _NO_TOOL = re.compile(
     r"No CMAKE_\w+_COMPILER could be found|Failed to find nvcc"
     r"|CMake was unable to find a build program|CMake \S+ or higher is required"
 )
+# CMake asks the card for its architecture.
+_NO_NATIVE = re.compile(r'CUDA_ARCHITECTURES is set to "native", but no')
+_NEEDS_GPU = replace(
+    unsupported(Origin("cpu"), ["CUDA in a CMake project"], needs_gpu=True),
+    gpu_libraries=frozenset({"cuda"}),
+)
 
 
 class CMake(Language):
@@ -68,6 +74,8 @@ class CMake(Language):
             # Ninja would delete the compiler's lists of dependencies.
             keep = ["--", "-d", "keepdepfile"] if (build / "build.ninja").exists() else []
             step = workspace.compile([_cmake(), "--build", build, "--config", "Release", *keep])
+        elif not workspace.card and _NO_NATIVE.search(" ".join(step.stderr.split())):
+            return _NEEDS_GPU
         else:
             _refuse_if_unavailable(step.stderr)
         if not step.ok:
@@ -82,7 +90,7 @@ class CMake(Language):
         if not (build / _USES_CUDA).exists():
             return result
         if result.failure and not origin.is_gpu:
-            result = unsupported(origin, ["CUDA in a CMake project"])
+            return _NEEDS_GPU
         return replace(result, gpu_libraries=frozenset({"cuda"}))
 
 

@@ -1,5 +1,6 @@
 """CUDA C++: unchanged through nvcc for a GPU, through the emulator for the CPU."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -8,6 +9,7 @@ from kerneldocs.languages.host import HEADER_SUFFIXES, build_and_run
 from kerneldocs.languages.language import SCRIPTS, Language
 from kerneldocs.languages.references import References
 from kerneldocs.languages.workspace import Workspace, compiler_result, program_result
+from kerneldocs.model.errors import Unavailable
 from kerneldocs.model.job import Job
 from kerneldocs.model.program import Program, Source
 from kerneldocs.model.result import Origin, Result
@@ -26,6 +28,12 @@ GUARD_LINKER_OPTION = ",".join(f"--wrap={name}" for name in _GUARDED)
 _ARCHITECTURE_FLAGS = ("-arch", "--gpu-architecture", "-gencode", "--generate-code")
 # The emulator's own, so that a check accepts the features that the emulator has.
 CHECKED_ARCHITECTURE = "-arch=sm_86"
+# How g++, clang and NVRTC miss the header of a library that is installed apart from the compiler.
+_MISSING_LIBRARY = re.compile(
+    r"""(?:fatal error: '?|cannot open source file ")"""
+    r"((?:cu(?:blas|dnn|fft|rand|solver|sparse|tensor|pti)(?:Lt|Xt|Dn|Sp|_v2|_kernel)?"
+    r"|nccl|npp[is]?|nvjpeg|nvml|nvrtc|nvToolsExt|nvtx3/\w+|cuda_profiler_api)\.h(?:pp)?)\b"
+)
 
 
 class Cuda(Language):
@@ -45,7 +53,7 @@ class Cuda(Language):
         if job.target == "cpu":
             return required_compiler().fingerprint
         card = nvidia.card() if job.target == "gpu" else None
-        return file_fingerprint(nvidia.working_nvcc(card)[0])
+        return file_fingerprint(nvidia.nvcc_command(card)[0])
 
     def run(self, job: Job, workspace: Workspace) -> Result:
         if job.target == "cpu":
@@ -60,6 +68,10 @@ class Cuda(Language):
 def _run_with_nvcc(job: Job, workspace: Workspace) -> Result:
     executable = workspace.build / "a.out"
     built = build_with_nvcc(job.program, workspace, executable)
+    if not built.ok:
+        # The machine may be to blame. Asking takes a second, so it waits until now.
+        nvidia.working_nvcc(workspace.card)
+        refuse_missing_library(built.stdout + built.stderr)
     version = nvidia.nvcc_version(nvidia.nvcc())
     compiled_here = Origin("cpu", f"nvcc {version}")
     if not built.ok:
@@ -72,7 +84,7 @@ def _run_with_nvcc(job: Job, workspace: Workspace) -> Result:
 
 def build_with_nvcc(program: Program, workspace: Workspace, executable: Path) -> Finished:
     card, flags = workspace.card, program.flags
-    argv: list[str | Path] = [*nvidia.working_nvcc(card), *flags, "-MD", "-o", executable]
+    argv: list[str | Path] = [*nvidia.nvcc_command(card), *flags, "-MD", "-o", executable]
     if not workspace.main.endswith(".cu"):
         argv += ["-x", "cu"]
     argv += architecture_flags(flags, card)
@@ -81,6 +93,12 @@ def build_with_nvcc(program: Program, workspace: Workspace, executable: Path) ->
         return workspace.compile([*argv, "-c", workspace.main])
     # nvcc keeps the list of dependencies of its last file only.
     return workspace.compile([*argv, *linking_flags(workspace.build), workspace.main])
+
+
+def refuse_missing_library(messages: str) -> None:
+    """Raises Unavailable if a compiler failed for lack of one of NVIDIA's libraries."""
+    if header := _MISSING_LIBRARY.search(messages):
+        raise Unavailable(f"NVIDIA's {header[1]} is not installed; get it with the CUDA toolkit")
 
 
 def architecture_flags(given: Sequence[str], card: nvidia.Card | None) -> list[str]:

@@ -6,10 +6,9 @@ from kerneldocs.emulator.errors import CompileFailure, Unsupported
 from kerneldocs.emulator.report import environment, read_report
 from kerneldocs.languages.workspace import Workspace, not_compiled, program_result, unsupported
 from kerneldocs.model.job import Job
-from kerneldocs.model.result import Origin, Result, result_of
+from kerneldocs.model.result import TIMED, Origin, Result, result_of
 
 _EMULATOR = Origin("emulator")
-_TIMED = "whose times are no GPU figures"
 
 
 def run_cuda(job: Job, workspace: Workspace) -> Result:
@@ -45,7 +44,7 @@ def with_report(result: Result, workspace: Workspace) -> Result:
     if report.was_loaded and origin.processor == "cpu":
         origin = replace(origin, processor="emulator")
     if report.was_timed:
-        origin = replace(origin, detail=", ".join(filter(None, (origin.detail, _TIMED))))
+        origin = replace(origin, detail=", ".join(filter(None, (origin.detail, TIMED))))
     if not report.unsupported:
         return replace(
             result,

@@ -47,6 +47,10 @@ class Language:
         """The first guess at the files that a source of the program needs."""
         return references(source, program)
 
+    def shell_commands(self, program: Program) -> str:
+        """The part of its main file that a shell runs."""
+        return program.main.text if self.is_shell else ""
+
     def argv(self, main: str, flags: tuple[str, ...], args: tuple[str, ...]) -> list[str]:
         """The command that runs the file `main`, given the fence's flags and args."""
         raise NotImplementedError

@@ -1,6 +1,7 @@
 """Jupyter notebooks: Python, cell by cell, in a kernel."""
 
 import importlib.util
+import re
 import shlex
 from collections.abc import Sequence
 from pathlib import Path
@@ -24,6 +25,9 @@ class Notebook(Python):
     @property
     def lexer(self) -> str:
         return "python"
+
+    def shell_commands(self, program: Program) -> str:
+        return "\n".join(re.findall(r"^!(.*)", program.main.text, re.M))
 
     def command(self, program: Program) -> str:
         return shlex.join(["jupyter", "lab", program.main_name])

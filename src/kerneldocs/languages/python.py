@@ -1,25 +1,28 @@
 """Python: plain, or with CuPy or Numba on a GPU, or with their replacements on the CPU."""
 
-import contextlib
 import os
+import shutil
 import sys
+import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from kerneldocs.languages import python_gpu
+from kerneldocs.languages.frameworks import FRAMEWORKS
 from kerneldocs.languages.language import SCRIPTS, Language
 from kerneldocs.languages.python_run import PythonRun
 from kerneldocs.languages.python_syntax import leading_imports, parse_python
 from kerneldocs.languages.references import References, references
+from kerneldocs.languages.routes import toolkit_commands
 from kerneldocs.languages.workspace import Workspace, not_compiled
 from kerneldocs.model.errors import Unavailable
 from kerneldocs.model.job import Job
-from kerneldocs.model.program import Program, Source
+from kerneldocs.model.program import TOOLKIT, Program, Source
 from kerneldocs.model.result import SIMULATOR, Origin, Processor, Result
 from kerneldocs.system import nvidia
 from kerneldocs.system.compiler import file_fingerprint, required_compiler
-from kerneldocs.system.process import COMPILE_LIMITS
+from kerneldocs.system.process import COMPILE_LIMITS, Launcher
 
 RUNNER = SCRIPTS / "run_python.py"
 _VARIABLES = {
@@ -29,8 +32,8 @@ _VARIABLES = {
     "PYTHONHASHSEED": "0",
     "MPLBACKEND": "module://kerneldocs.languages.scripts.display",
 }
-# Slow to import, and known to leave nothing that a fork would wrongly share.
-_PRELOADED = ("numpy", "cupy", "matplotlib", "matplotlib.pyplot", "pandas")
+# Slow to import, and known to leave nothing that a fork would wrongly share. None starts CUDA.
+_PRELOADED = ("numpy", "cupy", "torch", "matplotlib", "matplotlib.pyplot", "pandas")
 
 
 class Python(Language):
@@ -49,8 +52,11 @@ class Python(Language):
     def toolchain(self, job: Job) -> str:
         """The packages that it imports are among its reads."""
         tools, libraries = [sys.version, sys.prefix], job.program.gpu_libraries
+        for name in toolkit_commands(self.shell_commands(job.program)):
+            if not shutil.which(name):
+                raise Unavailable(f"{name} is not installed; get it with the CUDA toolkit")
         if job.target == "gpu":
-            tools += [python_gpu.cuda_version(name) for name in sorted(libraries - {"cuda"})]
+            tools += map(python_gpu.installed_version, sorted(libraries & {"cupy", "numba"}))
         elif job.target == "check" and job.kernels:
             tools.append(python_gpu.installed_version("cupy"))
         elif job.target == "check":
@@ -84,25 +90,38 @@ class Python(Language):
 
     def preloaded(self, program: Program) -> list[str] | None:
         """The modules that a warm parent imports for it. None if it needs a Python of its own."""
-        return None if program.flags else sorted(set(_preloadable(program)))
+        modules = set(_preloadable(program))
+        # The others import NumPy anyway, so that one parent serves more programs.
+        return None if program.flags else sorted(modules - {"numpy"} or modules)
+
+    def _warm_parent(
+        self, program: Program, workspace: Workspace, variables: dict[str, str]
+    ) -> Launcher | None:
+        modules = self.preloaded(program)
+        if workspace.launchers is None or modules is None:
+            return None
+        return workspace.launchers([sys.executable, str(RUNNER), "--serve", *modules], variables)
 
     def _run_on_gpu(self, job: Job, run: PythonRun) -> Result:
-        workspace = run.workspace
-        variables = _variables(workspace)
-        if len(job.program.sources) > 1:
-            # CuPy's own cache does not notice an edited header.
-            variables["CUPY_CACHE_DIR"] = str(workspace.build / "cupy")
+        workspace, expected = run.workspace, job.program.gpu_libraries - {"cuda", TOOLKIT}
+        for library in sorted(expected - FRAMEWORKS):
+            python_gpu.refuse_if_broken(library, workspace)
+        variables = _variables(workspace) | _cupy_cache(job.program, workspace)
         command = [sys.executable, *self.interpreter_arguments(job, run)]
-        result = run.execute(command, variables)
-        assert workspace.card
-        libraries, version = run.gpu_libraries, run.nvcc_version
+        launcher = self._warm_parent(job.program, workspace, variables)
+        result, libraries = run.execute(command, variables, launcher), run.gpu_libraries
         if run.used_simulator and libraries == {"numba"}:
             return replace(result, origin=Origin("simulator"), gpu_libraries=libraries)
-        # A package may import CuPy or Numba where it finds them, and never use them.
-        for library in sorted(libraries - {"cuda"})[:1]:
-            with contextlib.suppress(Unavailable):
-                version = python_gpu.cuda_version(library)
-        origin = workspace.card.origin(version)
+        # Only what was expected, since a package may import CuPy or Numba and never use it.
+        for library in sorted(
+            expected & libraries if result.failure or not run.made_context else ()
+        ):
+            python_gpu.require_working(library, workspace)
+        assert workspace.card
+        origin = workspace.card.origin(run.cuda_version)
+        libraries |= job.program.gpu_libraries & {TOOLKIT}
+        if libraries and libraries <= FRAMEWORKS | {TOOLKIT} and not run.made_context:
+            origin = replace(_origin_on_cpu(run, emulated_numba=False), beside_gpu=True)
         return replace(result, origin=origin, gpu_libraries=libraries, packages=run.packages)
 
     def _run_on_cpu(self, job: Job, run: PythonRun) -> Result:
@@ -122,11 +141,7 @@ class Python(Language):
             shared = _variables(workspace, emulator.STANDIN, numba_front.PATH)
         else:
             shared = _variables(workspace, emulator.STANDIN) | {"NUMBA_ENABLE_CUDASIM": "1"}
-        launcher, modules = None, self.preloaded(job.program)
-        if workspace.launchers and modules is not None:
-            launcher = workspace.launchers(
-                [sys.executable, str(RUNNER), "--serve", *modules], shared
-            )
+        launcher = self._warm_parent(job.program, workspace, shared)
         kernel_log = workspace.build / "kernels"
         variables = shared | emulated.variables(job, workspace)
         variables["KERNELDOCS_KERNEL_LOG"] = str(kernel_log)
@@ -136,8 +151,10 @@ class Python(Language):
         command = [sys.executable, *self.interpreter_arguments(job, run)]
         result = run.execute(command, variables, launcher)
         origin = _origin_on_cpu(run, numba_marker.exists())
+        result = emulated.with_report(replace(result, origin=origin), workspace)
         return replace(
-            emulated.with_report(replace(result, origin=origin), workspace),
+            result,
+            failure=result.failure and replace(result.failure, needs_gpu=run.lacked_gpu(result)),
             gpu_libraries=run.gpu_libraries,
             packages=run.packages,
             kernels=python_gpu.logged_kernels(kernel_log, workspace.folder),
@@ -148,6 +165,18 @@ def _variables(workspace: Workspace, *first_on_path: Path) -> dict[str, str]:
     """The folder `startup` starts the observer in every Python that the snippet starts."""
     path = [SCRIPTS / "startup", *first_on_path, workspace.environment.get("PYTHONPATH")]
     return _VARIABLES | {"PYTHONPATH": os.pathsep.join(map(str, filter(None, path)))}
+
+
+def _cupy_cache(program: Program, workspace: Workspace) -> dict[str, str]:
+    """CuPy's own cache does not notice an edited header, so such a program gets an empty one.
+
+    CuPy reads the variable as it is imported, so programs with the same files share that cache.
+    """
+    others = [source for source in program.sources[1:] if not source.path.endswith(".py")]
+    if not others or frozenset() < program.gpu_libraries <= FRAMEWORKS:
+        return {}
+    name = zlib.crc32(ascii((program.folder, others)).encode())
+    return {"CUPY_CACHE_DIR": str((workspace.common or workspace.build) / f"cupy-{name:x}")}
 
 
 def _preloadable(program: Program) -> Iterator[str]:

@@ -1,17 +1,16 @@
-"""CuPy and Numba as they are installed: whether they can use the card, and NVRTC's check."""
+"""GPU libraries as they are installed: whether they can use the card, and NVRTC's check."""
 
 import ast
 import contextlib
 import dataclasses
-import functools
 import importlib.util
 import json
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from threading import Event, Lock
+from threading import Lock
 
-from kerneldocs.languages.cuda import CHECKED_ARCHITECTURE
+from kerneldocs.languages.cuda import CHECKED_ARCHITECTURE, refuse_missing_library
 from kerneldocs.languages.language import SCRIPTS
 from kerneldocs.languages.python_syntax import kernel_literals, parse_python
 from kerneldocs.languages.workspace import Workspace, compiler_result
@@ -19,9 +18,8 @@ from kerneldocs.model.errors import Unavailable, UserError
 from kerneldocs.model.job import Job
 from kerneldocs.model.program import Program
 from kerneldocs.model.result import Kernel, Origin, Result
-from kerneldocs.system import nvidia
 from kerneldocs.system.compiler import file_fingerprint
-from kerneldocs.system.process import Limits, child_environment, run_process
+from kerneldocs.system.process import Limits
 
 # A machine that runs a pack has no kerneldocs, so the advice names the packages themselves.
 _HOW_TO_GET = {
@@ -42,26 +40,35 @@ def installed_version(library: str) -> str:
     return file_fingerprint(spec.origin) if library == "cupy" else library
 
 
-def cuda_version(library: str) -> str:
-    """The CUDA with which the library uses the card. Raises Unavailable if it cannot."""
-    installed_version(library)
+def require_working(library: str, workspace: Workspace) -> None:
+    """Raises Unavailable if the library cannot use the card.
+
+    This costs an import and a context, so it is asked only of a run that failed or made none.
+    """
     with _PROBING:
-        version, complaint = _probe(library)
-    if not version:
+        if library not in workspace.memo:
+            # Company can be the cause of a failure, but not of a success.
+            workspace.memo[library] = _probe(library, workspace, shares_card=True) and _probe(
+                library, workspace, shares_card=False
+            )
+    refuse_if_broken(library, workspace)
+
+
+def refuse_if_broken(library: str, workspace: Workspace) -> None:
+    """As `require_working`, but only by what is known already."""
+    if complaint := workspace.memo.get(library):
         raise Unavailable(f"{library} cannot use the card: {complaint}")
-    return version
 
 
-@functools.cache
-def _probe(library: str) -> tuple[str, str]:
-    """In a child, because a broken CUDA installation can crash whoever imports it."""
-    command = [sys.executable, str(SCRIPTS / "probe_gpu.py"), library]
-    # A card in exclusive mode would refuse the probe while a snippet runs on it.
-    with nvidia.reserved(nvidia.card(), Event()) as cards:
-        answer = run_process(command, Path.cwd(), Limits(seconds=120), child_environment() | cards)
-    if answer.ok:
-        return nvidia.version_text(int(answer.stdout.split()[-1])), ""
-    return "", answer.stopped or _last_line(answer.stderr)
+def _probe(library: str, workspace: Workspace, *, shares_card: bool) -> str:
+    """Why it failed, or "". In a child, as a broken installation can crash whoever imports it."""
+    folder, limits = workspace.build / "probe", Limits(seconds=120)
+    folder.mkdir(exist_ok=True)
+    apart = dataclasses.replace(
+        workspace, folder=folder, build=folder, limits=limits, echo=None, shares_card=shares_card
+    )
+    answer = apart.execute([sys.executable, SCRIPTS / "probe_gpu.py", library])
+    return "" if answer.ok else answer.stopped or _last_line(answer.stderr) or "it crashed"
 
 
 def logged_kernels(log: Path, folder: Path) -> tuple[Kernel, ...]:
@@ -101,6 +108,7 @@ def check_kernels(job: Job, workspace: Workspace) -> Result:
     if checked.exit_code == _NO_NVRTC:
         raise Unavailable("NVRTC is not installed; install cuda-toolkit[nvrtc,cudart]")
     if checked.exit_code == _REJECTED or checked.limit:
+        refuse_missing_library(checked.stderr)
         return compiler_result(origin, checked)
     raise UserError(
         f"CuPy is installed but cannot check kernels ({_last_line(checked.stderr)}); "

@@ -9,12 +9,15 @@ from dataclasses import replace
 from itertools import zip_longest
 from pathlib import Path
 
+from kerneldocs.languages import routes
+from kerneldocs.languages.comments import without_comments
 from kerneldocs.languages.scripts import observer, outputs
 from kerneldocs.languages.workspace import Workspace, failure_of
 from kerneldocs.model.errors import Unavailable
 from kerneldocs.model.mime import from_jupyter
-from kerneldocs.model.program import Program
+from kerneldocs.model.program import TOOLKIT, Program
 from kerneldocs.model.result import Failure, Output, Result, printed, result_of
+from kerneldocs.system import nvidia
 from kerneldocs.system.process import Finished, Launcher
 
 # Python's, CuPy's and Numba's.
@@ -30,6 +33,8 @@ class PythonRun:
         self._records: dict[str, list[str]] = defaultdict(list)
         # How many commands of a transcript began, in all and in the last block.
         self._steps_run = self._last_step = 0
+        # Those that it wanted a GPU from.
+        self._frameworks: frozenset[str] = frozenset()
 
     @property
     def _variables(self) -> dict[str, str]:
@@ -50,10 +55,29 @@ class PythonRun:
         """The guess stands if nothing was observed, as under `python -I` or a syntax error."""
         was_observed = self._records["started"] and not self._records["line"]
         if not was_observed:
-            return self._program.gpu_libraries
+            return self._program.gpu_libraries - {TOOLKIT}
         # An nvcc that only answered a question, as with -ptx, is no route to a GPU.
         only_asked = self._records["asked"] and not self.used_tools
-        return frozenset(self._records["gpu"]) - {"cuda" if only_asked else ""}
+        libraries = self._frameworks.union(self._records["gpu"]) - {"cuda" if only_asked else ""}
+        return libraries or frozenset(["cuda"] if self.made_context else [])
+
+    @property
+    def made_context(self) -> bool:
+        """Whether one of its Pythons had a CUDA context when it ended."""
+        return bool(self._records["context"])
+
+    @property
+    def cuda_version(self) -> str | None:
+        """That of the CUDA runtime under CuPy or Numba, or else nvcc's."""
+        numbers = (nvidia.version_text(int(each)) for each in self._records["runtime"])
+        return next(numbers, self.nvcc_version)
+
+    def lacked_gpu(self, result: Result) -> bool:
+        """Whether a run on the CPU failed for want of a card, which the emulator cannot mend."""
+        if result.failure is None or result.findings:
+            return False
+        by_framework = self._frameworks and routes.lacked_gpu(result.failure, self._error(result))
+        return bool(by_framework or self._records["needs-gpu"])
 
     @property
     def used_simulator(self) -> bool:
@@ -96,10 +120,30 @@ class PythonRun:
         for why in self._records["unavailable"]:
             raise Unavailable(why)
         result = self._result(finished)
+        if self._records["framework"]:
+            self._frameworks = self._wanted_frameworks(result)
         if not (result.failure and self._last_step):
             return result
         *earlier, (*shown, error) = result.parts
         return replace(result, parts=(*earlier, (*shown, replace(error, step=self._last_step))))
+
+    def _wanted_frameworks(self, result: Result) -> frozenset[str]:
+        project, copy = self.workspace.project, f"{self.workspace.copy}/"
+        loaded = {file for file in self._records["code"] if file.endswith(".py")}
+        own = {file for file in loaded if file.startswith(copy) or project.relative(file)}
+        texts = (Path(file).read_text("utf-8", "replace") for file in filter(os.path.isfile, own))
+        return routes.frameworks_of_run(
+            set(self._records["framework"]),
+            self._program,
+            "\n".join(without_comments(text, ".py") for text in texts),
+            filter(os.path.isfile, loaded - own),
+            self._error(result),
+        )
+
+    def _error(self, result: Result) -> str:
+        """The last words of a run that failed. A shell's errors stand among its output."""
+        said = result.stdout if self._is_shell else result.stderr
+        return "\n".join(said.splitlines()[-4:]) if result.failure else ""
 
     def _result(self, finished: Finished) -> Result:
         parts, failure = self._parts(finished.stdout), failure_of(finished)
@@ -123,12 +167,16 @@ class PythonRun:
 
     def _read_log(self) -> None:
         log = os.fsdecode(self._log.read_bytes()) if self._log.exists() else ""
-        for record in log.split("\0")[:-1]:
-            kind, _, value = record.partition(" ")
+        records = [record.partition(" ")[::2] for record in log.split("\0")[:-1]]
+        for kind, value in records:
             self._records[kind].append(value)
-        made = set(self._records["made"])
-        for kind in observer.READ_KINDS:
-            self.workspace.observed.extend((kind, p) for p in self._records[kind] if p not in made)
+        fork = records.index(("forked", "")) if self._records["forked"] else 0
+        made, workspace = set(self._records["made"]), self.workspace
+        for reads, part in (
+            (workspace.inherited, records[:fork]),
+            (workspace.observed, records[fork:]),
+        ):
+            reads.extend(r for r in part if r[0] in observer.READ_KINDS and r[1] not in made)
         if not self._records["started"]:
             self.workspace.observed.append(("unknown", ""))
 

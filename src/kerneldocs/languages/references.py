@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from kerneldocs.languages.comments import C_SUFFIXES, without_comments
 from kerneldocs.languages.python_syntax import parse_python
+from kerneldocs.languages.routes import route_of
 from kerneldocs.model.program import Program, Source
 
 _INCLUDE = re.compile(r"""^[ \t]*\#[ \t]*include[ \t]*(["<])([^">\n]+)[">]""", re.M)
@@ -51,7 +52,7 @@ def references(source: Source, program: Program, *, is_python: bool = False) -> 
     searched = [posixpath.join(folder, name) for name in _include_folders(flags)]
     for bracket, name in _INCLUDE.findall(bare):
         code += [(place, name) for place in ([here, *searched] if bracket == '"' else searched)]
-    libraries = frozenset(filter(None, map(_gpu_library, modules)))
+    libraries = frozenset(filter(None, map(route_of, modules)))
     imports = frozenset(module.partition(".")[0] for module in modules) - {"", "__main__"}
     return References(paths_of(code), paths_of(named), libraries, imports)
 
@@ -102,10 +103,3 @@ def module_files(module: str, here: str, folder: str) -> Iterator[str]:
     for part in filter(None, name.split(".")):
         place = posixpath.join(place, part)
         yield from (f"{place}.py", f"{place}/__init__.py")
-
-
-def _gpu_library(module: str) -> str | None:
-    parts = module.split(".")
-    if parts[0] in ("cupy", "cupyx"):
-        return "cupy"
-    return "numba" if parts[:2] == ["numba", "cuda"] else None

@@ -4,6 +4,7 @@ Each is started by a Python of ours, so it runs with all that a Python snippet h
 the emulator's CuPy, and its nvcc.
 """
 
+import re
 import shutil
 from collections.abc import Sequence
 from dataclasses import replace
@@ -12,7 +13,7 @@ from pathlib import Path
 from kerneldocs.languages.language import SCRIPTS
 from kerneldocs.languages.python import Python
 from kerneldocs.languages.python_run import PythonRun
-from kerneldocs.languages.references import References, references
+from kerneldocs.languages.references import References, paths_of, references
 from kerneldocs.languages.workspace import Workspace
 from kerneldocs.model.errors import Unavailable
 from kerneldocs.model.job import Job
@@ -21,6 +22,7 @@ from kerneldocs.model.result import Output, Result
 from kerneldocs.system.compiler import file_fingerprint
 
 SHELL_RUNNER = SCRIPTS / "run_shell.py"
+_PYTHON = re.compile(r"^python[\d.]* +([\w./-]+\.py)\b", re.M)
 
 
 class Pycon(Python):
@@ -36,9 +38,6 @@ class Pycon(Python):
         program = job.program
         return [*program.flags, SCRIPTS / "run_statements.py", run.workspace.main, *program.args]
 
-    def preloaded(self, program: Program) -> None:
-        return None
-
 
 class Bash(Python):
     name = "bash"
@@ -52,7 +51,8 @@ class Bash(Python):
 
     def references(self, source: Source, program: Program) -> References:
         if source == program.main:
-            return References((), (), frozenset(), frozenset())
+            scripts = paths_of((program.folder, name) for name in _PYTHON.findall(source.text))
+            return References(scripts, (), frozenset(), frozenset())
         return references(source, program)
 
     def argv(self, main: str, flags: tuple[str, ...], args: tuple[str, ...]) -> list[str]:

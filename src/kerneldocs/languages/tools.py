@@ -11,14 +11,11 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from kerneldocs.languages.language import SCRIPTS
+from kerneldocs.languages.routes import GPU_TOOLS
 from kerneldocs.languages.workspace import Workspace
 from kerneldocs.model.program import Program
 from kerneldocs.system.storage import locked, user_cache
 
-# They work only with a card.
-GPU_TOOLS = (
-    "nvidia-smi", "ncu", "nsys", "compute-sanitizer", "cuda-gdb", "cuda-memcheck", "nvprof",
-)  # fmt: skip
 # What an nvcc that is not ours gets as its host compiler, where there is no card.
 HOST_COMPILER = "kerneldocs-g++"
 # If set, NVIDIA's nvcc also compiles each source that the emulator's has accepted.

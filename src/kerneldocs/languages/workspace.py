@@ -1,6 +1,7 @@
 """The place in which a language builds and runs one job."""
 
 import contextlib
+import functools
 import signal
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -12,6 +13,10 @@ from kerneldocs.model.result import Failure, Origin, Result, printed, result_of
 from kerneldocs.system import nvidia
 from kerneldocs.system.process import COMPILE_LIMITS, Finished, Launcher, Limits, run_process
 from kerneldocs.system.project import Project
+from kerneldocs.system.reservation import SHARING_VARIABLES, reserved
+
+# Set while a program shares its card. It names the file that asks for a run alone.
+ALONE_VARIABLE = "KERNELDOCS_RUN_ALONE"
 
 
 @dataclass(frozen=True)
@@ -28,20 +33,33 @@ class Workspace:
     # The folder that stands for the project's root and holds copies of the program's files.
     # None for a program that runs where it lies.
     copy: Path | None = None
+    # A temporary folder that the jobs of one engine share.
+    common: Path | None = None
     # The kind of card that it runs on. With none, all cards are hidden from it.
     card: nvidia.Card | None = None
+    # Whether other programs may be on that card meanwhile.
+    shares_card: bool = False
     cancel: Event = field(default_factory=Event)
     # Held while a process runs, since the setting `jobs` limits how many do.
     turn: contextlib.AbstractContextManager[object] = field(default_factory=contextlib.nullcontext)
     echo: BinaryIO | None = None
     # Gives the launcher for a command and its variables, shared by the jobs of one engine.
     launchers: Callable[[Sequence[str], Mapping[str, str]], Launcher] | None = None
+    # What the jobs of one engine have found out about their tools.
+    memo: dict[str, str] = field(default_factory=dict)
     # The language adds each (kind, absolute path) that it sees the program read.
     observed: list[tuple[str, str]] = field(default_factory=list)
+    # The same for what its warm parent read before the fork.
+    inherited: list[tuple[str, str]] = field(default_factory=list)
 
     @property
     def origin(self) -> Origin:
         return self.card.origin() if self.card else Origin("cpu")
+
+    @property
+    def alone_request(self) -> Path:
+        """A run makes this file if its company may have changed its output."""
+        return self.build / "run-alone"
 
     def compile(self, command: Sequence[str | Path]) -> Finished:
         return run_process(
@@ -59,32 +77,40 @@ class Workspace:
         variables: Mapping[str, str] | None = None,
         launcher: Launcher | None = None,
     ) -> Finished:
-        """Builds run side by side, but a card runs one program at a time."""
         # Programs print their own name, which must not be that of a scratch folder.
         file = Path(command[0])
         name = f"./{file.relative_to(self.build)}" if file.is_relative_to(self.build) else None
         hidden = contextlib.nullcontext({"CUDA_VISIBLE_DEVICES": ""})
-        with nvidia.reserved(self.card, self.cancel) if self.card else hidden as cards:
-            return run_process(
+        place = self.card and reserved(self.card, self.cancel, alone=not self.shares_card)
+        sharing = SHARING_VARIABLES | {ALONE_VARIABLE: str(self.alone_request)}
+        defaults = sharing if self.shares_card else {}
+        with place or hidden as cards:
+            run = functools.partial(
+                run_process,
                 command,
                 self.folder,
                 self.limits,
-                {**self.environment, **(variables or {}), **cards},
+                {**defaults, **self.environment, **(variables or {}), **cards},
                 cancel=self.cancel,
                 echo=self.echo,
                 name=name,
-                launcher=launcher,
                 turn=self.turn,
             )
+            if launcher:
+                # A library can crash the warm parent that imports it. Then the program has not
+                # started, and on its own it meets the crash and reports it.
+                with contextlib.suppress(ConnectionError):
+                    return run(launcher=launcher)
+            return run()
 
 
 def not_compiled(origin: Origin, messages: str) -> Result:
     return result_of(origin, failure=Failure("compile-error", "does not compile"), stderr=messages)
 
 
-def unsupported(origin: Origin, features: Sequence[str]) -> Result:
+def unsupported(origin: Origin, features: Sequence[str], *, needs_gpu: bool = False) -> Result:
     reason = f"uses what the emulator does not support: {'; '.join(dict.fromkeys(features))}"
-    return result_of(origin, failure=Failure("unsupported", reason))
+    return result_of(origin, failure=Failure("unsupported", reason, needs_gpu=needs_gpu))
 
 
 def compiler_result(origin: Origin, compiler: Finished) -> Result:

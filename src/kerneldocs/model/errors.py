@@ -45,6 +45,10 @@ class Unavailable(UserError):
     """This machine lacks a GPU or an optional toolchain. A fresh recording can stand in."""
 
 
+class NoCard(Unavailable):
+    """There is no GPU at all. That is usual, unlike one that is there and cannot be used."""
+
+
 def in_order(problems: Iterable[UserError]) -> list[UserError]:
     """Remove repeats, and sort by file and line."""
     distinct = {str(problem): problem for problem in problems}.values()

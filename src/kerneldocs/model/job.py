@@ -20,6 +20,8 @@ class Job:
     memory: int = 4096
     output: int = 1
     mode: Mode = field(default_factory=Mode)
+    # For "gpu": no other program may be on the card meanwhile.
+    alone: bool = False
     # For "check": the kernels that a Python program compiled on the emulator.
     kernels: tuple[Kernel, ...] = ()
     # The faults that it should have. A result with any others is not cached.

@@ -4,6 +4,10 @@ import posixpath
 from dataclasses import dataclass
 from itertools import pairwise
 
+# The route of a program that needs NVIDIA's commands but no card, as for `nvcc -ptx`. It goes to
+# a machine with a GPU only if this one lacks them.
+TOOLKIT = "toolkit"
+
 
 @dataclass(frozen=True)
 class Source:
@@ -25,7 +29,8 @@ class Program:
     folder: str = ""
     flags: tuple[str, ...] = ()
     args: tuple[str, ...] = ()
-    # Its routes to a GPU, as far as they are known before it runs: "cuda", "cupy", "numba".
+    # Its routes to a GPU, as far as they are known before it runs: "cuda", "cupy", "numba",
+    # a framework such as "torch", or TOOLKIT.
     gpu_libraries: frozenset[str] = frozenset()
     # The top-level names of the Python modules that its sources import.
     imports: frozenset[str] = frozenset()

@@ -20,6 +20,7 @@ FailureKind = Literal[
 ]  # fmt: skip
 
 SIMULATOR = "Numba's CUDA simulator"
+TIMED = "whose times are no GPU figures"
 _PLACES = {
     "emulator": "the CPU emulator",
     "simulator": f"the CPU, in {SIMULATOR}",
@@ -36,15 +37,27 @@ class Origin:
     detail: str = ""
     # The day of the recording, if the result comes from one.
     recorded: str | None = None
+    # It ran on the CPU although it saw a card, as a program that only asks about the card does.
+    beside_gpu: bool = False
 
     @property
     def is_gpu(self) -> bool:
         return self.processor == "gpu"
 
     @property
+    def saw_gpu(self) -> bool:
+        """Whether only a machine with a card can give this result again."""
+        return self.is_gpu or self.beside_gpu
+
+    @property
     def used_simulator(self) -> bool:
         """Alone, or beside the emulator."""
         return self.processor == "simulator" or SIMULATOR in self.detail
+
+    @property
+    def was_timed(self) -> bool:
+        """Whether the emulator was asked for the time between two events."""
+        return TIMED in self.detail
 
     @property
     def place(self) -> str:
@@ -84,6 +97,8 @@ class Failure:
     reason: str
     # The class of the Python exception that ended it.
     exception: str = ""
+    # It failed on the CPU for lack of a card, and no emulator can stand in.
+    needs_gpu: bool = False
 
     @property
     def never_started(self) -> bool:
@@ -128,12 +143,16 @@ class Result:
     findings: tuple[Finding, ...] = ()
     trace: Trace | None = None
     reads: tuple[Read, ...] = ()
-    # The routes to a GPU that it took: "cuda", "cupy", "numba".
+    # The routes to a GPU that it took, named as in `Program`.
     gpu_libraries: frozenset[str] = frozenset()
     # The third-party packages that it imported, as in "numpy 2.4.1".
     packages: tuple[str, ...] = ()
     kernels: tuple[Kernel, ...] = ()
     counts: tuple[KernelCounts, ...] = ()
+    # When the run ended, in seconds since the epoch. 0 if at most the day is known.
+    time: float = 0
+    # After a run on another machine: text by which that machine can tell whether it still holds.
+    receipt: str = ""
 
     @property
     def outputs(self) -> tuple[Output, ...]:

@@ -34,7 +34,8 @@ class Settings:
     docs: Path
     device: Device = "auto"
     timeout: float = 30
-    jobs: int = field(default_factory=core_count)
+    # None for as many as the machine that runs them has cores.
+    jobs: int | None = None
     # Megabytes of resident memory and of output for one snippet.
     memory: int = 4096
     output: int = 1

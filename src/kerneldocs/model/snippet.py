@@ -8,7 +8,7 @@ from typing import Literal
 from kerneldocs.model.emulation import FINDING_KINDS
 from kerneldocs.model.errors import Location
 from kerneldocs.model.patterns import Pattern
-from kerneldocs.model.program import Program, Source
+from kerneldocs.model.program import TOOLKIT, Program, Source
 from kerneldocs.model.result import Output, Result
 from kerneldocs.model.varying import Varying
 
@@ -23,6 +23,9 @@ class MapRequest:
 @dataclass(frozen=True)
 class RunOptions:
     needs_gpu: bool = False
+    needs_cpu: bool = False
+    # It must have the card to itself, whatever its code says.
+    measures: bool = False
     timeout: float | None = None
     checks: bool = True
     # The ways in which it must go wrong.
@@ -172,12 +175,13 @@ class Snippet:
     @property
     def may_use_gpu(self) -> bool:
         """What a finding describes is undefined on a GPU, so it comes from the emulator."""
-        return not self.run.expects_finding
+        return not (self.run.expects_finding or self.run.needs_cpu)
 
     @property
     def seems_gpu_code(self) -> bool:
         """The first guess. Only a run can tell whether a library reaches CUDA."""
-        return self.may_use_gpu and (bool(self.program.gpu_libraries) or self.run.needs_gpu)
+        libraries = self.program.gpu_libraries - {TOOLKIT}
+        return self.may_use_gpu and (bool(libraries) or self.run.needs_gpu)
 
 
 @dataclass(frozen=True)

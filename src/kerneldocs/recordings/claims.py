@@ -1,8 +1,9 @@
 """Shares out a folder's recording files among the snippets, one each."""
 
 import itertools
+import zlib
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Container, Iterable, Mapping
 from pathlib import Path
 
 from kerneldocs.model.snippet import Snippet
@@ -23,7 +24,7 @@ class Claims:
         """Each snippet with no file takes a free candidate, by preference that of its own name."""
         offers = {name: list(candidates(snippet)) for name, snippet in self._waiting.items()}
         for name, offered in offers.items():
-            self._take(name, (path for path in offered if path == self._own[name]))
+            self._take(name, (path for path in offered if _is_named_after(path, self._own[name])))
         for name, offered in offers.items():
             self._take(name, offered)
         self._spare.clear()
@@ -49,14 +50,19 @@ class Claims:
         page = self._own[snippet.recording].parent
         return self.is_numbered(snippet) and len(self._spare[page]) > self._edited[page]
 
-    def with_new_files(self) -> dict[str, Path]:
+    def with_new_files(self, *, may_be_merged: bool) -> dict[str, Path]:
         """The file of every snippet, which for those still waiting does not exist yet."""
+        wanted = {}
+        for name, snippet in self._waiting.items():
+            own = wanted[name] = self._own[name]
+            if may_be_merged and self.is_numbered(snippet):
+                # Another branch may add another snippet in the same place.
+                code = zlib.crc32(ascii((snippet.program.code, snippet.program.args)).encode())
+                wanted[name] = own.with_stem(f"{own.stem}-{code:08x}")
+        for name, path in wanted.items():
+            self._take(name, [] if path in self._files else [path])
         for name in list(self._waiting):
-            self._take(name, [] if self._own[name] in self._files else [self._own[name]])
-        for name in list(self._waiting):
-            own = self._own[name]
-            others = (own.with_stem(f"{own.stem}-{count}") for count in itertools.count(2))
-            self._take(name, (path for path in others if path not in self._files))
+            self._take(name, [free_name(wanted[name], {*self._files, *self._taken})])
         return self._paths
 
     def _take(self, name: str, candidates: Iterable[Path]) -> None:
@@ -65,3 +71,12 @@ class Claims:
             del self._waiting[name]
             self._paths[name] = path
             self._taken.add(path)
+
+
+def free_name(path: Path, taken: Container[Path]) -> Path:
+    others = (path.with_stem(f"{path.stem}-{count}") for count in itertools.count(2))
+    return next(other for other in others if other not in taken and not other.exists())
+
+
+def _is_named_after(path: Path, own: Path) -> bool:
+    return path.parent == own.parent and f"{path.stem}-".startswith(f"{own.stem}-")

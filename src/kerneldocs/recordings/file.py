@@ -16,10 +16,10 @@ from kerneldocs.model.errors import Location, UserError
 from kerneldocs.model.mime import IMAGE_SUFFIXES, image_bytes, image_content
 from kerneldocs.model.result import Failure, FailureKind, Origin, Output, Processor, Result
 from kerneldocs.recordings import format1
-from kerneldocs.recordings.recording import Recorded, Recording
+from kerneldocs.recordings.recording import Recorded, Recording, time_of
 from kerneldocs.system.storage import write_atomically
 
-FORMAT = 2
+FORMAT = 3
 
 
 class Unreadable(UserError):
@@ -45,7 +45,10 @@ class _Output(msgspec.Struct, kw_only=True, omit_defaults=True, forbid_unknown_f
 class _Result(msgspec.Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
     device: Processor
     detail: str = ""
+    beside_gpu: bool = False
     date: datetime.date
+    # Format 2 has only the day.
+    time: datetime.time | None = None
     source_hash: str
     hash_format: Literal[1, 2] = 2
     checks: bool = True
@@ -69,10 +72,10 @@ class _File(msgspec.Struct, forbid_unknown_fields=True):
     end: _End
 
 
-def read_recording(path: Path, name: str) -> Recording:
-    text = '"gpu"'  # A file that cannot be opened may hold anything.
+def read_recording(path: Path, name: str, text: str | None = None) -> Recording:
+    """With `text`, that stands for the file's own."""
     try:
-        text = path.read_text("utf-8-sig")
+        text = path.read_text("utf-8-sig") if text is None else text
         table = tomllib.loads(text)
         version = table.get("format")
         if version == 1:
@@ -86,15 +89,17 @@ def read_recording(path: Path, name: str) -> Recording:
         results = msgspec.convert(table, _File).result
         return Recording.of([_from_fields(fields, path.parent) for fields in results])
     except (OSError, ValueError, KeyError, msgspec.MsgspecError) as error:
-        raise _damaged(name, error, may_hold_gpu_result='"gpu"' in text) from error
+        # A file that cannot be opened may hold anything.
+        is_scarce = text is None or '"gpu"' in text or "beside_gpu" in text
+        raise _damaged(name, error, may_hold_gpu_result=is_scarce) from error
 
 
 def _damaged(name: str, error: Exception, *, may_hold_gpu_result: bool) -> Unreadable:
     advice = "restore it from git, or run `kerneldocs record`"
     if may_hold_gpu_result:
         advice = (
-            "it holds a GPU's result, so restore it from git. After a merge conflict, take one "
-            f"side: git checkout --ours {name}"
+            "it holds a GPU's result, so restore it from git. In a merge conflict, run "
+            "`kerneldocs record` before `git add`, which keeps the results of both sides"
         )
     damaged = Unreadable(f"the recording {name} is damaged ({error}); {advice}", Location(name))
     damaged.yields_to_cpu, damaged.yields_to_gpu = not may_hold_gpu_result, True
@@ -107,7 +112,8 @@ def write_recording(path: Path, name: str, recording: Recording) -> None:
 
     images: dict[str, bytes] = {}
     results = [_to_fields(recorded, path.stem, images) for recorded in recording.results]
-    table = msgspec.to_builtins(_File(FORMAT, results, _End(True)), builtin_types=(datetime.date,))
+    whole = _File(FORMAT, results, _End(True))
+    table = msgspec.to_builtins(whole, builtin_types=(datetime.date, datetime.time))
     try:
         for image, data in images.items():
             write_atomically(path.with_name(image), data, durable=True)
@@ -135,13 +141,15 @@ def _from_fields(fields: _Result, folder: Path) -> Recorded:
                 output.media_type, (folder / output.file).read_bytes()
             )
         parts[output.block - 1].append(Output(**values))
+    ran = fields.time and datetime.datetime.combine(fields.date, fields.time, datetime.UTC)
     result = Result(
-        Origin(fields.device, fields.detail, fields.date.isoformat()),
+        Origin(fields.device, fields.detail, fields.date.isoformat(), fields.beside_gpu),
         tuple(map(tuple, parts)),
         None if fields.outcome == "ok" else Failure(fields.outcome, fields.reason),
         findings=tuple(fields.findings),
         gpu_libraries=frozenset(fields.gpu_libraries),
         packages=tuple(fields.packages),
+        time=ran.timestamp() if ran else 0,
     )
     return Recorded(result, fields.source_hash, fields.inputs, fields.hash_format, fields.checks)
 
@@ -157,12 +165,13 @@ def _to_fields(recorded: Recorded, stem: str, images: dict[str, bytes]) -> _Resu
                 file = f"{stem}.{digest}{IMAGE_SUFFIXES[output.media_type]}"
                 images[file], output = data, replace(output, content="")
             outputs.append(_Output(block=block, file=file, **vars(output)))
-    today, failure = datetime.datetime.now(datetime.UTC).date(), result.failure
-    day = result.origin.recorded
+    failure, ran = result.failure, time_of(result)
     return _Result(
         device=result.origin.processor,
         detail=result.origin.detail,
-        date=datetime.date.fromisoformat(day) if day else today,
+        beside_gpu=result.origin.beside_gpu,
+        date=ran.date(),
+        time=ran.time() if result.time else None,
         source_hash=recorded.source_hash,
         hash_format=recorded.hash_format,
         checks=recorded.checks,

@@ -31,10 +31,10 @@ class Freshness:
 
     def has_same_code(self, snippet: Snippet, recorded: Recorded) -> bool:
         # Format 1 did not say whether the checks were on.
-        minds_checks = recorded.hash_format > 1 and not recorded.result.origin.is_gpu
+        minds_checks = recorded.hash_format > 1 and not recorded.result.origin.saw_gpu
         if minds_checks and recorded.checks != snippet.run.checks:
             return False
-        program = snippet.program_on(gpu=recorded.result.origin.is_gpu)
+        program = snippet.program_on(gpu=recorded.result.origin.saw_gpu)
         if recorded.hash_format == 1 and snippet.program.images:
             return False
         return recorded.source_hash in self.hashes(program, recorded.hash_format)
@@ -47,7 +47,7 @@ class Freshness:
 
     def record(self, snippet: Snippet, result: Result) -> Recorded:
         """Raises UserError if the project no longer holds what the run read."""
-        program, inputs = snippet.program_on(gpu=result.origin.is_gpu), {}
+        program, inputs = snippet.program_on(gpu=result.origin.saw_gpu), {}
         # A file that was both imported and opened counts as data, which is exact and sorts last.
         for read in sorted(result.reads, key=lambda read: (read.path, read.kind)):
             if not read.in_project:
@@ -60,7 +60,7 @@ class Freshness:
                     "and let no snippet write to a file of the project that it reads"
                 )
             inputs[program.name_of(read.path)] = self._state(read.path, read.kind)
-        checks = result.origin.is_gpu or snippet.run.checks
+        checks = result.origin.saw_gpu or snippet.run.checks
         return Recorded(result, self._hash(program, 2, bool(result.failure)), inputs, checks=checks)
 
     def _compute_hash(self, program: Program, hash_format: int, exact: bool) -> str:

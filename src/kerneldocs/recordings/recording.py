@@ -1,5 +1,6 @@
 """A recorded result, and the files that it was computed from."""
 
+import datetime
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
@@ -32,7 +33,14 @@ class Recording:
 
     @classmethod
     def of(cls, results: list[Recorded]) -> "Recording":
-        by_device = {recorded.result.origin.is_gpu: recorded for recorded in results}
+        by_device = {recorded.result.origin.saw_gpu: recorded for recorded in results}
         if len(by_device) != len(results):
             raise ValueError("it has two results from the same kind of device")
         return cls(by_device.get(True), by_device.get(False))
+
+
+def time_of(result: Result) -> datetime.datetime:
+    """When it ran. If only the day is known, the start of that."""
+    if result.time or not result.origin.recorded:
+        return datetime.datetime.fromtimestamp(result.time, datetime.UTC)
+    return datetime.datetime.fromisoformat(result.origin.recorded).replace(tzinfo=datetime.UTC)

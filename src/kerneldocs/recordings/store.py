@@ -1,6 +1,7 @@
 """A site's recordings, and which belongs to which snippet."""
 
 import contextlib
+import os
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -10,11 +11,12 @@ from kerneldocs.model.errors import UserError
 from kerneldocs.model.result import Result
 from kerneldocs.model.settings import Settings
 from kerneldocs.model.snippet import Snippet
-from kerneldocs.recordings.claims import Claims
+from kerneldocs.recordings.claims import Claims, free_name
 from kerneldocs.recordings.file import Unreadable, image_files, read_recording, write_recording
 from kerneldocs.recordings.freshness import Freshness
-from kerneldocs.recordings.recording import Recorded, Recording
+from kerneldocs.recordings.recording import Recorded, Recording, time_of
 from kerneldocs.system.digests import Digests
+from kerneldocs.system.storage import locked, user_cache
 
 _KINDS = ("files", "pages")
 
@@ -32,6 +34,7 @@ class Recordings:
         """`broken_pages` have a fence that could not be read."""
         self._settings, self._broken_pages = settings, broken_pages
         self._snippets = {snippet.recording: snippet for snippet in snippets}
+        self._is_in_git = Path(digests.project.root, ".git").exists()
         self.freshness = Freshness(settings, digests)
 
     def name(self, snippet: Snippet) -> str:
@@ -47,8 +50,7 @@ class Recordings:
     def fresh_gpu(self, snippet: Snippet) -> Result | None:
         """From any file, so that no move, copy or typo can hide it. Raises Unreadable."""
         own = self._paths[snippet.recording]
-        paths = sorted(self._matching(snippet, on_gpu=True), key=lambda path: path != own)
-        for path in paths:
+        for path in (own, *self._matching(snippet, on_gpu=True)):
             if (recorded := self._recording(path).gpu) and self._is_fresh(snippet, recorded):
                 return recorded.result
         self.get(snippet)  # Its own file may hold one, and be damaged.
@@ -58,20 +60,85 @@ class Recordings:
         recorded = self.get(snippet).cpu
         return recorded.result if recorded and self._is_fresh(snippet, recorded) else None
 
-    def put(self, snippet: Snippet, recorded: Recorded) -> None:
-        """Replace the result of the same kind of device, and keep the other."""
+    @contextlib.contextmanager
+    def updating(self, snippet: Snippet, *, on_gpu: bool) -> Iterator[None]:
+        """Within this, `get` gives what is on disk now, and no other process can change that."""
         path = self._paths[snippet.recording]
-        on_gpu, old = recorded.result.origin.is_gpu, self._recording(path)
+        with _writing():
+            known = self._recording(path).gpu
+            self._stored.update(self._read([path]))
+            arrived = self._recording(path).gpu
+            is_news = arrived and arrived != known
+            if (
+                on_gpu
+                and arrived
+                and is_news
+                and not self.freshness.has_same_code(snippet, arrived)
+            ):
+                # The page has changed since we read it, and that result is of its new code.
+                self._paths[snippet.recording] = free_name(path, set(self._paths.values()))
+            yield
+
+    def put(self, snippet: Snippet, recorded: Recorded) -> None:
+        """Replace the result of the same kind of device, and keep the other. Needs `updating`."""
+        path = self._paths[snippet.recording]
+        on_gpu, old = recorded.result.origin.saw_gpu, self._recording(path)
         self._write(path, replace(old, gpu=recorded) if on_gpu else replace(old, cpu=recorded))
 
-    def drop_gpu(self, snippet: Snippet) -> None:
-        self._write(self._paths[snippet.recording], replace(self.get(snippet), gpu=None))
+    def drop_gpu(self, snippet: Snippet) -> bool:
+        """False if another process has written the file since we read it."""
+        path = self._paths[snippet.recording]
+        return self._write_unless_changed(path, replace(self.get(snippet), gpu=None))
 
     def unused(self) -> dict[Path, Recording | Unreadable]:
         used = set(self._paths.values())
         return {path: stored for path, stored in self._stored.items() if path not in used}
 
-    def remove(self, path: Path) -> None:
+    def remove(self, path: Path) -> bool:
+        """False if another process has written the file since we read it."""
+        return self._write_unless_changed(path, Recording())
+
+    def remove_drafts(self) -> None:
+        """What a killed `record` left half written."""
+        with _writing():
+            for draft in self._settings.recordings.rglob(".*.draft"):
+                with contextlib.suppress(OSError):
+                    draft.unlink()
+
+    def resolve_conflicts(self) -> dict[Path, list[Path]]:
+        """Keep the GPU's results of both sides of a merge. Call it before any lookup.
+
+        Gives the files that were written for each that was in conflict.
+        """
+        from kerneldocs.recordings.conflicts import conflicting_texts
+
+        written: dict[Path, list[Path]] = {}
+        conflicts = conflicting_texts(self._settings.recordings) if self._is_in_git else {}
+        for path, texts in conflicts.items():
+            with _writing():
+                name = self._settings.name_of(path)
+                for side in [read_recording(path, name, text) for text in texts]:
+                    kept = [self._recording(file).gpu for file in self._stored]
+                    is_free = not isinstance(self._stored.get(path), Recording)
+                    if is_free or (side.gpu and side.gpu not in kept):
+                        target = path if is_free else free_name(path, ())
+                        self._write(target, side)
+                        written.setdefault(path, []).append(target)
+        self.unused()  # Files are shared out now, before other threads look at them while we write.
+        return written
+
+    def _write_unless_changed(self, path: Path, recording: Recording) -> bool:
+        with _writing():
+            now = self._read([path]).get(path)
+            before = self._stored.get(path)
+            if now != before and not (
+                isinstance(now, Unreadable) and isinstance(before, Unreadable)
+            ):
+                return False
+            self._write(path, recording)
+            return True
+
+    def _remove(self, path: Path) -> None:
         folder = self._settings.recordings
         try:
             for file in (path, *image_files(path)):
@@ -84,18 +151,12 @@ class Recordings:
             for parent in path.relative_to(folder).parents[:-1]:
                 (folder / parent).rmdir()
 
-    def remove_drafts(self) -> None:
-        """What a killed `record` left half written."""
-        for draft in self._settings.recordings.rglob(".*.draft"):
-            with contextlib.suppress(OSError):
-                draft.unlink()
-
     def _write(self, path: Path, recording: Recording) -> None:
         if recording.results:
             write_recording(path, self._settings.name_of(path), recording)
             self._stored[path] = read_recording(path, self._settings.name_of(path))
         else:
-            self.remove(path)
+            self._remove(path)
 
     def _recording(self, path: Path) -> Recording:
         stored = self._stored.get(path)
@@ -115,13 +176,16 @@ class Recordings:
 
     @cached_property
     def _stored(self) -> dict[Path, Recording | Unreadable]:
+        folders = (self._settings.recordings / kind for kind in _KINDS)
+        return self._read(path for folder in folders for path in sorted(folder.rglob("*.toml")))
+
+    def _read(self, paths: Iterable[Path]) -> dict[Path, Recording | Unreadable]:
         stored: dict[Path, Recording | Unreadable] = {}
-        for kind in _KINDS:
-            for path in sorted((self._settings.recordings / kind).rglob("*.toml")):
-                try:
-                    stored[path] = read_recording(path, self._settings.name_of(path))
-                except Unreadable as error:
-                    stored[path] = error
+        for path in filter(os.path.lexists, paths):
+            try:
+                stored[path] = read_recording(path, self._settings.name_of(path))
+            except Unreadable as error:
+                stored[path] = error
         return stored
 
     @cached_property
@@ -130,8 +194,11 @@ class Recordings:
         index: dict[tuple[int, bool], dict[str, list[tuple[Path, Recorded]]]] = {}
         for path in self._stored:
             for each in self._recording(path).results:
-                by_hash = index.setdefault((each.hash_format, each.result.origin.is_gpu), {})
+                by_hash = index.setdefault((each.hash_format, each.result.origin.saw_gpu), {})
                 by_hash.setdefault(each.source_hash, []).append((path, each))
+        # After a merge, one snippet may have two. The newer comes first.
+        for results in (each for by_hash in index.values() for each in by_hash.values()):
+            results.sort(key=lambda each: time_of(each[1].result), reverse=True)
         return index
 
     @cached_property
@@ -160,4 +227,9 @@ class Recordings:
         claims.offer(
             lambda s: unclaimed(s, claims.left_over(s), in_doubt=claims.has_lost_neighbour(s))
         )
-        return claims.with_new_files()
+        return claims.with_new_files(may_be_merged=self._is_in_git)
+
+
+def _writing() -> contextlib.AbstractContextManager[None]:
+    """Keeps out any other `record` between a look at a file and the change that follows."""
+    return locked(user_cache() / "recordings.lock")

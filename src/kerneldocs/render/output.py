@@ -59,11 +59,7 @@ NOT_RUN_YET = OutputView(
 
 
 def output_view(snippet: Snippet, result: Result, trace: Trace | None) -> OutputView:
-    """Raises UserError where the output does not fit the fence's options or the prose's values."""
-    for quote in snippet.display.quotes:
-        from kerneldocs.render.values import quoted_value
-
-        quoted_value(quote, result)
+    """Raises UserError where the output does not fit the fence's options."""
     outputs, how = snippet.outputs_in(result), snippet.comparison
     printed = [output for output in outputs if output.step and output.kind == "text"]
     text = plain_text("".join(output.text for output in outputs if output.kind == "text"))

@@ -1,34 +1,30 @@
 """Finds NVIDIA's driver, cards and compiler."""
 
-import contextlib
 import ctypes
 import functools
 import hashlib
 import importlib.util
-import itertools
 import os
 import re
 import shutil
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from threading import Event
 
-from kerneldocs.model.errors import Unavailable, UserError
+from kerneldocs.model.errors import NoCard, Unavailable, UserError
 from kerneldocs.model.result import Origin
 from kerneldocs.system.compiler import file_fingerprint
 from kerneldocs.system.process import (
     COMPILE_LIMITS,
-    Cancelled,
     Limits,
     own_environment,
     run_process,
 )
-from kerneldocs.system.storage import build_once, locked, user_cache
+from kerneldocs.system.storage import build_once
 
 # CUdevice_attribute, from cuda.h.
-_CAPABILITY_MAJOR, _CAPABILITY_MINOR = 75, 76
-_RETRY_SECONDS = 0.005
+_COMPUTE_MODE, _CAPABILITY_MAJOR, _CAPABILITY_MINOR = 20, 75, 76
+# CUcomputemode.
+_PROHIBITED, _EXCLUSIVE_PROCESS = 2, 3
 
 
 @dataclass(frozen=True)
@@ -42,6 +38,12 @@ class Card:
     selector: str = "0"
     # The same for every process, whichever cards it sees.
     uuid: str = ""
+    compute_mode: int = 0
+
+    @property
+    def is_exclusive(self) -> bool:
+        """Whether the driver lets only one process use it at a time."""
+        return self.compute_mode == _EXCLUSIVE_PROCESS
 
     def origin(self, cuda_version: str | None = None) -> Origin:
         return Origin("gpu", f"{self.name}, CUDA {cuda_version or self.driver_version}")
@@ -53,11 +55,16 @@ def version_text(number: int) -> str:
 
 
 def cards() -> tuple[Card, ...]:
-    """The cards that CUDA_VISIBLE_DEVICES leaves. Raises Unavailable if there is none."""
+    """The cards that CUDA_VISIBLE_DEVICES leaves. Raises Unavailable if none is usable."""
     found = _ask_driver()
     if isinstance(found, str):
-        raise Unavailable(found)
-    return found
+        raise NoCard(found)
+    if usable := tuple(each for each in found if each.compute_mode != _PROHIBITED):
+        return usable
+    raise Unavailable(
+        f"the {found[0].name} is in the compute mode Prohibited, so no program may use it; "
+        "its administrator can change that with `nvidia-smi -c DEFAULT`"
+    )
 
 
 def card() -> Card:
@@ -65,8 +72,10 @@ def card() -> Card:
 
 
 def card_count() -> int:
-    found = _ask_driver()
-    return 0 if isinstance(found, str) else len(found)
+    try:
+        return len(cards())
+    except Unavailable:
+        return 0
 
 
 @functools.cache
@@ -81,6 +90,7 @@ def _ask_driver() -> tuple[Card, ...] | str:
             raise OSError(f"the NVIDIA driver offers no card (CUDA error {error})")
 
     count, device, major, minor, version = (ctypes.c_int(1) for _ in range(5))
+    mode = ctypes.c_int(0)
     name, uuid = ctypes.create_string_buffer(256), ctypes.create_string_buffer(16)
     visible = [word.strip() for word in os.environ.get("CUDA_VISIBLE_DEVICES", "").split(",")]
     found = []
@@ -94,34 +104,14 @@ def _ask_driver() -> tuple[Card, ...] | str:
             call("cuDeviceGetUuid_v2", uuid, device)
             call("cuDeviceGetAttribute", ctypes.byref(major), _CAPABILITY_MAJOR, device)
             call("cuDeviceGetAttribute", ctypes.byref(minor), _CAPABILITY_MINOR, device)
+            call("cuDeviceGetAttribute", ctypes.byref(mode), _COMPUTE_MODE, device)
             selector = "".join(visible[number : number + 1]) or str(number)
             identity = uuid.raw.hex() if any(uuid.raw) else selector
             model = name.value.decode(), f"sm_{major.value}{minor.value}"
-            found.append(Card(*model, version_text(version.value), selector, identity))
+            found.append(Card(*model, version_text(version.value), selector, identity, mode.value))
     except OSError as error:
         return str(error)
     return tuple(found) or "the NVIDIA driver offers no card"
-
-
-@contextlib.contextmanager
-def reserved(model: Card, cancel: Event) -> Iterator[dict[str, str]]:
-    """Wait until a card like this one is free, and hold it against other processes too.
-
-    Gives the variables that make it a program's device 0. The other cards follow it, so that a
-    program written for several still finds them.
-    """
-    alike = [each for each in cards() if each.name == model.name]
-    with contextlib.ExitStack() as held:
-        for each in itertools.cycle(alike):
-            lock = user_cache() / "cards" / f"{os.uname().nodename}-{each.uuid}.lock"
-            try:
-                held.enter_context(locked(lock, wait=False))
-                break
-            except BlockingIOError:
-                if cancel.wait(_RETRY_SECONDS):
-                    raise Cancelled from None
-        order = sorted(cards(), key=lambda other: other != each)
-        yield {"CUDA_VISIBLE_DEVICES": ",".join(other.selector for other in order)}
 
 
 def wheel_toolkit() -> Path | None:
@@ -158,8 +148,8 @@ def nvcc() -> Path:
     return Path(found)
 
 
-def working_nvcc(for_card: Card | None) -> tuple[str, ...]:
-    """The start of an nvcc command. Unavailable unless that builds here, and for this card."""
+def nvcc_command(for_card: Card | None) -> tuple[str, ...]:
+    """The start of an nvcc command. Unavailable if there is none that suits this card."""
     path = nvcc()
     command: tuple[str, ...] = (str(path),)
     if not shutil.which("gcc") and "NVCC_CCBIN" not in os.environ and shutil.which("clang++"):
@@ -169,6 +159,12 @@ def working_nvcc(for_card: Card | None) -> tuple[str, ...]:
             f"nvcc {nvcc_version(path)} is too new for the driver, which runs CUDA "
             f"{for_card.driver_version}; update the driver, or install that CUDA toolkit"
         )
+    return command
+
+
+def working_nvcc(for_card: Card | None) -> tuple[str, ...]:
+    """As `nvcc_command`, but also Unavailable if it can build nothing here."""
+    command = nvcc_command(for_card)
     if complaint := _complaint((*command, *(architecture_flags(for_card) if for_card else ()))):
         raise Unavailable(f"nvcc cannot build even an empty file here: {complaint}")
     return command

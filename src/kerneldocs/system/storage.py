@@ -44,16 +44,18 @@ def write_atomically(path: Path, data: bytes, *, durable: bool = False) -> None:
 
 
 @contextmanager
-def locked(path: Path, *, wait: bool = True) -> Iterator[None]:
+def locked(path: Path, *, wait: bool = True, shared: bool = False) -> Iterator[None]:
     """Hold a lock in the user's cache against other threads and processes.
 
-    Without `wait`, raise BlockingIOError if it is taken.
+    Without `wait`, raise BlockingIOError if it is taken. Many may hold a `shared` lock at once.
     """
     with ExitStack() as held:
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             file = held.enter_context(path.open("a"))
-            fcntl.flock(file, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
+            fcntl.flock(
+                file, (fcntl.LOCK_SH if shared else fcntl.LOCK_EX) | (0 if wait else fcntl.LOCK_NB)
+            )
         except BlockingIOError:
             raise
         except OSError as error:

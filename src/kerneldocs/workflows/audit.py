@@ -6,24 +6,29 @@ from dataclasses import replace
 from kerneldocs.compare.expectation import check_accepted, check_outcome
 from kerneldocs.compare.outputs import difference
 from kerneldocs.engines.runner import Runner, Steps
+from kerneldocs.languages.frameworks import FRAMEWORKS
 from kerneldocs.languages.registry import language_of
 from kerneldocs.model.emulation import Mode
 from kerneldocs.model.errors import Location, Unavailable, UserError
 from kerneldocs.model.result import Result
 from kerneldocs.model.snippet import Snippet
 from kerneldocs.render.output import output_view
-from kerneldocs.workflows.devices import Devices, record_command
+from kerneldocs.workflows.devices import CpuFellShort, Devices, record_command, shortcoming
+from kerneldocs.workflows.quotes import source_of
 from kerneldocs.workflows.site import Site
 
 
 class Audit:
     def __init__(self, site: Site, runner: Runner) -> None:
-        self._runner, self._recordings = runner, site.recordings
+        self._site, self._runner, self._recordings = site, runner, site.recordings
         self._devices = Devices(replace(site.settings, device="auto"), site)
         self._pictures = site.settings.cache / "pictures"
         self._started: dict[Location, Future[None]] = {}
         # Why NVIDIA's compilers did not check a snippet.
         self.unchecked: dict[Location, str] = {}
+        # Why the emulator did not check one that a GPU has run.
+        self.not_emulated: dict[Location, str] = {}
+        self.passed_by = self._devices.passed_by
 
     def start(self, snippet: Snippet) -> Future[None]:
         """It raises UserError for a failure, and Unavailable where a fresh recording stands in."""
@@ -35,60 +40,97 @@ class Audit:
         try:
             live = yield from self._devices.live(snippet)
         except Unavailable as why:
-            yield from self._check_with_nvidia(snippet, None)
-            check_outcome(snippet, self._devices.fallback(snippet, why))
+            if not self._devices.fresh_gpu(snippet):
+                yield from self._check_with_nvidia(snippet, None)
+            check_outcome(snippet, recorded := self._devices.fallback(snippet, why))
+            yield from self._check_page(snippet, recorded)
+            if isinstance(why, CpuFellShort):
+                self.not_emulated[snippet.location] = why.message
             raise
         check_outcome(snippet, live)
-        output_view(snippet, live, (yield from self._devices.trace(snippet)))
-        yield from self._devices.counts(snippet)
-        emulated = yield from self._check_on_emulator(snippet, live)
-        yield from self._check_with_nvidia(snippet, emulated)
+        on_gpu = live if live.origin.saw_gpu else self._fresh_gpu(snippet, live)
+        yield from self._check_page(snippet, on_gpu or live)
+        emulated = yield from self._check_on_emulator(snippet, live, gpu_ran_it=bool(on_gpu))
+        if not on_gpu:
+            yield from self._check_with_nvidia(snippet, emulated)
         self._check_recording(snippet, live)
-        if emulated and live.origin.is_gpu and snippet.run.emulator_args is not None:
+        if emulated and live.origin.saw_gpu and snippet.run.emulator_args is not None:
             self._check_recording(snippet, emulated)
 
+    def _fresh_gpu(self, snippet: Snippet, live: Result) -> Result | None:
+        is_gpu_code = live.gpu_libraries or snippet.run.needs_gpu
+        return self._devices.fresh_gpu(snippet) if is_gpu_code else None
+
+    def _check_page(self, snippet: Snippet, shown: Result) -> Steps[None]:
+        """That the output fits the fence's options, and the values that prose takes from it."""
+        for quote in snippet.display.quotes:
+            source_of(quote, snippet, shown, self._site)
+        output_view(snippet, shown, (yield from self._devices.trace(snippet)))
+        yield from self._devices.counts(snippet)
+
     def _check_recording(self, snippet: Snippet, live: Result) -> None:
-        recording = self._recordings.get(snippet)
-        is_gpu_code = snippet.may_use_gpu and (live.gpu_libraries or snippet.run.needs_gpu)
-        is_smaller = snippet.program_on(gpu=live.origin.is_gpu) != snippet.program
-        on_gpu = self._recordings.fresh_gpu(snippet) if is_gpu_code and not is_smaller else None
-        other = recording.cpu if is_smaller else recording.cpu or recording.gpu
-        if (old := on_gpu or (other.result if other else None)) is None:
+        """Like with like: the other kind of device counts only if this kind has no fresh result."""
+        stored, on_gpu = self._recordings.get(snippet), live.origin.saw_gpu
+        fresh = self._fresh_gpu(snippet, live), self._recordings.fresh_cpu(snippet)
+        known = [*filter(None, fresh if on_gpu else fresh[::-1])]
+        stale = (stored.gpu, stored.cpu) if on_gpu else (stored.cpu, stored.gpu)
+        known += (each.result for each in stale if each)
+        if snippet.program_on(gpu=False) != snippet.program:
+            # The two kinds solve different problems, and only a GPU can be excused for lacking one.
+            known = [each for each in known if on_gpu or not each.origin.saw_gpu]
+        if not known:
             raise UserError(f"it has no recording; run: {record_command(snippet)}")
+        old = known[0]
         names = f"{self._recordings.name(snippet)} ({old.origin.label})", live.origin.label
         if (diff := difference(snippet, old, live, names, self._pictures)) is None:
             return
-        advice = f"If the new output is right, run: {record_command(snippet)}"
-        if on_gpu and not live.origin.is_gpu:
-            advice = (
-                "The code is unchanged since a GPU recorded it. Allow for the difference with "
-                'tolerance, order or varies, or mark it needs="gpu"; or, on a GPU, run: '
-                + record_command(snippet, " --device gpu")
-            )
-        raise UserError(f"its output differs from its recording\n{diff}\n{advice}")
+        advice = "If the new output is right"
+        if old in fresh and old.origin.saw_gpu != on_gpu:
+            advice = "Another kind of device recorded this code. To keep both outputs"
+        raise UserError(
+            f"its output differs from its recording\n{diff}\n"
+            f"{advice}, run: {record_command(snippet)}"
+        )
 
-    def _check_on_emulator(self, snippet: Snippet, live: Result) -> Steps[Result | None]:
+    def _check_on_emulator(
+        self, snippet: Snippet, live: Result, *, gpu_ran_it: bool
+    ) -> Steps[Result | None]:
         """Run the emulator's checks, also on a GPU machine, where a fault may not show."""
         has_checks = (
             language_of(snippet.program).is_emulated
-            and not live.origin.used_simulator
-            and live.gpu_libraries
+            and not (live.origin.used_simulator or live.origin.beside_gpu)
+            and live.gpu_libraries - FRAMEWORKS
         )
         if not has_checks or snippet.run.needs_gpu:
             return None
-        usual = yield self._devices.job(snippet, "cpu")
-        check_outcome(snippet, usual)
-        if not snippet.run.expect:
-            yield from self._check_order(snippet, usual)
+        try:
+            usual = yield from self._emulate(snippet, None, gpu_ran_it=gpu_ran_it)
+            check_outcome(snippet, usual)
+            if not snippet.run.expect:
+                yield from self._check_order(snippet, usual, gpu_ran_it=gpu_ran_it)
+        except CpuFellShort as why:
+            self.not_emulated[snippet.location] = why.message
+            return None
         return usual
 
-    def _check_order(self, snippet: Snippet, usual: Result) -> Steps[None]:
+    def _emulate(self, snippet: Snippet, mode: Mode | None, *, gpu_ran_it: bool) -> Steps[Result]:
+        """Raises CpuFellShort where the emulator fails code that a GPU has run, with no finding."""
+        try:
+            result = yield self._devices.job(snippet, "cpu", mode)
+        except UserError as error:
+            raise CpuFellShort(error.message) if gpu_ran_it else error from None
+        has_failed = result.failure and not result.findings and result.faults != snippet.run.expect
+        # An error that comes only in another order is what that run looks for.
+        if gpu_ran_it and has_failed and not (mode and "failure" in result.faults):
+            raise CpuFellShort(shortcoming(result))
+        return result
+
+    def _check_order(self, snippet: Snippet, usual: Result, *, gpu_ran_it: bool) -> Steps[None]:
         heading = (
             "its result depends on the order of blocks and warps, which a GPU does not promise"
         )
-        reordered = yield self._devices.job(
-            snippet, "cpu", Mode(snippet.run.checks, reordered=True)
-        )
+        mode = Mode(snippet.run.checks, reordered=True)
+        reordered = yield from self._emulate(snippet, mode, gpu_ran_it=gpu_ran_it)
         try:
             check_outcome(snippet, reordered)
         except UserError as error:

@@ -19,7 +19,7 @@ from kerneldocs.find.notebooks import read_notebook
 from kerneldocs.model.emulation import KernelCounts, Trace
 from kerneldocs.model.errors import Location, Unavailable, UserError
 from kerneldocs.model.result import Result
-from kerneldocs.model.snippet import Directive, Snippet
+from kerneldocs.model.snippet import Directive, Quote, Snippet
 from kerneldocs.render.block import Links, render_problem, render_snippet, render_value
 from kerneldocs.render.downloads import Download, downloads_of
 from kerneldocs.render.highlighting import Highlights, load_lexers
@@ -115,15 +115,13 @@ class Build:
 
     def render_quote(self, page: str, span: str, _: Markdown) -> str:
         """A value in prose. Its snippet's fence reports whatever is wrong with it."""
-        from kerneldocs.render.values import quoted_value
-
         for snippet in self.site.found.snippets:
             for each in snippet.display.quotes if snippet.location.file == page else ():
                 if each.span == span:
                     with contextlib.suppress(UserError):
                         if (result := self._result(snippet)) is None:
                             return render_value("(not run yet)", NOT_RUN_YET.label)
-                        return render_value(quoted_value(each, result), result.origin.label)
+                        return self._render_value(each, snippet, result)
         return render_value(span, "This value fails the build")
 
     def substitute(self, name: str, file: Path) -> Substitute | None:
@@ -186,12 +184,25 @@ class Build:
         check_outcome(snippet, result)
         return result
 
+    def _render_value(self, value: Quote, snippet: Snippet, shown: Result) -> str:
+        from kerneldocs.render.values import quoted_value
+        from kerneldocs.workflows.quotes import NotMeasuredYet, source_of
+
+        try:
+            source = source_of(value, snippet, shown, self.site)
+        except NotMeasuredYet as error:
+            self.warnings.append(error)
+            return render_value("not measured yet", "Only a GPU can give this value")
+        return render_value(quoted_value(value, source), source.origin.label)
+
     def _render_snippet(self, snippet: Snippet, md: Markdown) -> str:
         view, assets = NOT_RUN_YET, self.root_url + ASSETS
         if result := self._result(snippet):
+            for value in snippet.display.quotes:
+                self._render_value(value, snippet, result)
             view = output_view(snippet, result, self._traces[snippet.location].result())
             view = replace(view, counts=self._render_counts(snippet, assets))
-            snippet = replace(snippet, program=snippet.program_on(gpu=result.origin.is_gpu))
+            snippet = replace(snippet, program=snippet.program_on(gpu=result.origin.saw_gpu))
         site = self.site
         downloads = downloads_of(snippet.program, site.cache.digests, site.settings.snippets)
         urls = {f"{assets}/programs/{quote(each.path)}": each for each in downloads}

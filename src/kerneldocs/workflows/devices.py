@@ -1,22 +1,31 @@
 """The one place that chooses where a snippet's output comes from: a GPU, a recording or the CPU."""
 
+import contextlib
 import shlex
+import sys
 from dataclasses import replace
 
 from kerneldocs.engines.runner import Steps
+from kerneldocs.languages.measuring import may_measure
 from kerneldocs.languages.python_gpu import written_kernels
 from kerneldocs.model.emulation import KernelCounts, Mode, Trace
-from kerneldocs.model.errors import Unavailable, UserError, suggestion
+from kerneldocs.model.errors import Location, NoCard, Unavailable, UserError, suggestion
 from kerneldocs.model.job import Job, Target
+from kerneldocs.model.program import TOOLKIT
 from kerneldocs.model.result import Result
 from kerneldocs.model.settings import Device, Settings
 from kerneldocs.model.snippet import Snippet
 from kerneldocs.system import nvidia
+from kerneldocs.system.terminal import notify, plain_text
 from kerneldocs.workflows.site import Site
 
 
 class NeedsGpu(Unavailable):
     """Only a GPU may run the snippet, and none can be used."""
+
+
+class CpuFellShort(Unavailable):
+    """The run on the CPU failed, and the code is not to blame."""
 
 
 class NotRunYet(UserError):
@@ -32,6 +41,8 @@ class Devices:
         With `counted`, each run on the emulator gives counts, so that they need no second run.
         """
         self._settings, self._site, self._counted = settings, site, counted
+        # Why a GPU snippet did not get the card that is there.
+        self.passed_by: dict[Location, str] = {}
 
     def job(self, snippet: Snippet, target: Target, mode: Mode | None = None) -> Job:
         counted = self._counted and target == "cpu"
@@ -44,7 +55,9 @@ class Devices:
     def gpu_job(self, snippet: Snippet, libraries: frozenset[str] = frozenset()) -> Job:
         """`libraries` are those that a run has shown it to use."""
         program = replace(snippet.program, gpu_libraries=libraries | snippet.program.gpu_libraries)
-        return replace(self.job(snippet, "gpu"), program=program)
+        # In company, one that is meant to fail could do so for the wrong reason.
+        alone = bool(snippet.run.measures or snippet.run.expect or may_measure(program))
+        return replace(self.job(snippet, "gpu"), program=program, alone=alone)
 
     def live(self, snippet: Snippet) -> Steps[Result]:
         """A run on the GPU if it may and can be used, else on the CPU. Raises Unavailable."""
@@ -67,9 +80,10 @@ class Devices:
         # What does not compile never reaches a card.
         if on_cpu and (not needs_gpu or "compile-error" in on_cpu.faults):
             return on_cpu
-        kind, flag = ("GPU recording", " --device gpu") if needs_gpu else ("recording", "")
+        is_owed = needs_gpu or snippet in self._site.owed
+        kind, flag = ("GPU recording", " --device gpu") if is_owed else ("recording", "")
         raise NotRunYet(
-            f"it has no fresh {kind} and cannot run here: {why.message}. "
+            f"it has no fresh {kind} and cannot run here: {why.message.rstrip('.')}. "
             f"On a machine where it can, run: {record_command(snippet, flag)}"
         )
 
@@ -136,30 +150,86 @@ class Devices:
             job = replace(job, kernels=kernels)
         return (yield replace(job, expect=job.expect & {"compile-error"}))
 
+    def fresh_gpu(self, snippet: Snippet) -> Result | None:
+        return (
+            self._site.recordings.fresh_gpu(snippet) if self._site and snippet.may_use_gpu else None
+        )
+
     def _choose(self, snippet: Snippet, *, prefer_recording: bool) -> Steps[Result]:
-        device = self._settings.device
         libraries: frozenset[str] = frozenset()
         if not snippet.seems_gpu_code:
-            # With the cards hidden, this shows whether a library leads it to CUDA after all.
-            result = yield from self._on_cpu(snippet)
-            if not (libraries := result.gpu_libraries) or not snippet.may_use_gpu:
-                return result
-        why_not = "the device is set to cpu"
+            if likely := self._likely_routes(snippet):
+                with contextlib.suppress(Unavailable):
+                    result = yield self.gpu_job(snippet, likely)
+                    if result.gpu_libraries:
+                        return result
+            try:
+                # With the cards hidden, this shows whether a library leads it to CUDA after all.
+                result = yield from self._on_cpu(snippet)
+            except Unavailable:
+                if not (snippet.may_use_gpu and TOOLKIT in snippet.program.gpu_libraries):
+                    raise
+            else:
+                libraries = result.gpu_libraries
+                if not (snippet.may_use_gpu and (libraries or self._fell_short(snippet, result))):
+                    return result
+                if self._site:
+                    self._site.owed.note_routes(snippet, libraries)
+        return (yield from self._on_gpu_if_possible(snippet, libraries, prefer_recording))
+
+    def _likely_routes(self, snippet: Snippet) -> frozenset[str]:
+        """Where a card is at hand, a good guess saves a run on the far slower emulator."""
+        has_libraries = snippet.program.imports - sys.stdlib_module_names
+        if not (self._site and snippet.may_use_gpu and self._settings.device != "cpu"):
+            return frozenset()
+        if has_libraries and (self._settings.is_remote or nvidia.card_count()):
+            return self._site.owed.likely_routes(snippet) - {TOOLKIT}
+        return frozenset()
+
+    def _on_gpu_if_possible(
+        self, snippet: Snippet, libraries: frozenset[str], prefer_recording: bool
+    ) -> Steps[Result]:
+        device, why_not = self._settings.device, "the device is set to cpu"
         if device != "cpu":
             try:
                 result = yield self.gpu_job(snippet, libraries)
             except Unavailable as missing:
                 why_not = missing.message
+                if not isinstance(missing, NoCard):
+                    self.passed_by[snippet.location] = why_not
+                    notify(f"the GPU was passed by: {why_not}")
             else:
-                return result if used_card(snippet, result) else (yield from self._on_cpu(snippet))
+                return (
+                    result if used_card(snippet, result) else (yield from self._stand_in(snippet))
+                )
         if snippet.run.needs_gpu:
             raise NeedsGpu(f'it is marked needs="gpu", and {why_not}')
         if self._settings.requires_gpu:
             if via := self._settings.via:
                 raise NeedsGpu(f"it is to run through `{via}`, and over there {why_not}")
             raise NeedsGpu(f"the device is set to gpu, and {why_not}")
-        site = self._site if prefer_recording and device == "auto" else None
-        return (site and site.recordings.fresh_gpu(snippet)) or (yield from self._on_cpu(snippet))
+        recorded = self.fresh_gpu(snippet) if prefer_recording and device == "auto" else None
+        return recorded or (yield from self._stand_in(snippet))
+
+    def _stand_in(self, snippet: Snippet) -> Steps[Result]:
+        """A GPU snippet's run on the CPU. Raises CpuFellShort."""
+        result = yield from self._on_cpu(snippet)
+        if self._fell_short(snippet, result):
+            raise CpuFellShort(shortcoming(result))
+        return result
+
+    def _fell_short(self, snippet: Snippet, result: Result) -> bool:
+        """Whether a run on the CPU failed in a way that a GPU's would not."""
+        if not (self._site and (failure := result.failure)) or result.findings:
+            return False
+        if failure.needs_gpu:
+            return True
+        on_gpu = None if result.faults == snippet.run.expect else self.fresh_gpu(snippet)
+        if on_gpu is None or on_gpu.faults != snippet.run.expect:
+            return False
+        # If the CPU once ran this very code, an error shows that something else has changed.
+        is_error = failure.kind in ("failure", "compile-error")
+        return not (is_error and self._site.recordings.fresh_cpu(snippet))
 
     def _on_cpu(self, snippet: Snippet) -> Steps[Result]:
         """A page that was recorded in Numba's simulator stays there, if it works only there."""
@@ -180,6 +250,14 @@ def card_for(device: Device) -> nvidia.Card | None:
         if device == "gpu":
             raise UserError(f"cannot run on a GPU: {why.message}; try --device cpu") from why
         return None
+
+
+def shortcoming(result: Result) -> str:
+    """How a run on the CPU failed, in one line."""
+    assert result.failure
+    place = "the emulator" if result.origin.processor == "emulator" else "the CPU"
+    lines = plain_text(result.stderr).strip().splitlines() if result.failure.exception else []
+    return f"on {place} it {result.failure.reason}" + (f" ({lines[-1][:200]})" if lines else "")
 
 
 def used_card(snippet: Snippet, result: Result) -> bool:

@@ -16,11 +16,11 @@ def engine_for(settings: Settings, digests: Digests, local: Engine | None = None
     if settings.via:
         from kerneldocs.engines.via import ViaEngine
 
-        return ViaEngine(settings.via, local, digests, settings.environment)
+        return ViaEngine(local, digests, settings)
     if settings.dask:
         if importlib.util.find_spec("distributed") is None:
             raise UserError("Dask is not installed; install kerneldocs[dask]")
         from kerneldocs.engines.dask import DaskEngine
 
-        return DaskEngine(settings.dask, local, digests, settings.environment)
+        return DaskEngine(local, digests, settings)
     return local

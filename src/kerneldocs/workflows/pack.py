@@ -2,6 +2,7 @@
 
 import contextlib
 import hashlib
+import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,31 +21,62 @@ from kerneldocs.workflows.record import Group
 from kerneldocs.workflows.site import Site
 
 
-def make_pack(site: Site, groups: Sequence[Group], *, everything: bool) -> tuple[bytes, int]:
-    """The pack of the runs that are owed, or of every GPU snippet, and how many it holds."""
-    devices, luggage, tasks = Devices(site.settings), Luggage(site.project), []
-    wanted = [
-        first
-        for first, *_ in groups
-        if first.may_use_gpu and "compile-error" not in first.run.expect
-        if everything or not _has_fresh_gpu_result(site, first)
-    ]
+@dataclass(frozen=True)
+class Pack:
+    program: bytes
+    runs: int
+    # The project's own modules that had to be left out, and others that this machine lacks.
+    problems: list[UserError]
+    not_installed: list[str]
+
+
+def make_pack(site: Site, groups: Sequence[Group], *, everything: bool) -> Pack:
+    """The pack of the runs that are owed, or of every GPU snippet."""
+    devices, luggage, owed = Devices(site.settings), Luggage(site.project), site.owed
+    tasks: list[Task] = []
+    problems: list[UserError] = []
+    not_installed: set[str] = set()
+    wanted = [first for first, *_ in groups if _may_be_packed(site, first, everything=everything)]
     with contextlib.closing(site.runner()) as runner:
         trials = [runner.start(_trial(devices, snippet)) for snippet in wanted]
         for snippet, trial in zip(wanted, (each.result() for each in trials), strict=True):
-            is_unsure = trial is None or trial.failure
             libraries = trial.gpu_libraries if trial else frozenset()
-            if libraries or snippet.run.needs_gpu or (is_unsure and snippet.seems_gpu_code):
+            owed.note_routes(snippet, libraries)
+            if is_packed := owed.wants_gpu(snippet):
                 job = devices.gpu_job(snippet, libraries)
-                luggage.add(job, trial.reads if trial else ())
                 tasks.append(Task(job, str(snippet.location), _key(snippet)))
-    return pack(tasks, luggage, site.settings.environment), len(tasks)
+                luggage.add(tasks[-1], trial.reads if trial else ())
+            # A trial that passed has found its modules in some way of its own.
+            for name in owed.modules.missing(snippet.program) if not trial or trial.failure else ():
+                if sources := owed.modules.sources_of(name):
+                    problems.append(_not_found(site, name, sources[0]).placed(snippet.location))
+                elif is_packed:
+                    not_installed.add(name)
+                else:
+                    message = (
+                        f"left out, as `{name}` is not installed here, so whether it uses a GPU is"
+                    )
+                    advice = 'unknown; install that, or mark it needs="gpu" or needs="cpu"'
+                    problems.append(UserError(f"{message} {advice}", snippet.location))
+    return Pack(pack(tasks, luggage, site.settings), len(tasks), problems, sorted(not_installed))
 
 
-def _has_fresh_gpu_result(site: Site, snippet: Snippet) -> bool:
-    with contextlib.suppress(UserError):  # A GPU's run may replace a damaged file.
-        return site.recordings.fresh_gpu(snippet) is not None
-    return False
+def _may_be_packed(site: Site, snippet: Snippet, *, everything: bool) -> bool:
+    if site.owed.wants_gpu(snippet):
+        return everything or snippet in site.owed
+    # With no fresh recording that was a guess, which a trial may correct.
+    with contextlib.suppress(UserError):
+        if site.recordings.fresh_cpu(snippet):
+            return False
+    return snippet.may_use_gpu and "compile-error" not in snippet.run.expect
+
+
+def _not_found(site: Site, module: str, source: str) -> UserError:
+    folder = site.settings.name_of(Path(site.project.absolute(source)).parent)
+    return UserError(
+        f"cannot find the project's module `{module}`, so it is not in the pack; "
+        f"install the project, or set PYTHONPATH={shlex.quote(folder)}"
+    )
 
 
 def _trial(devices: Devices, snippet: Snippet) -> Steps[Result | None]:
@@ -68,8 +100,9 @@ def _key(snippet: Snippet) -> str:
 class Arrival:
     """A results file, sorted against the site as it is now."""
 
-    # By the name of their recording.
-    results: dict[str, Result]
+    # By the name of their recording. None for a snippet that turned out to need no GPU, and so
+    # is to run here.
+    results: dict[str, Result | None]
     # Why each of the others was left out.
     problems: list[UserError]
 
@@ -85,7 +118,9 @@ def receive(site: Site, file: Path, groups: Sequence[Group]) -> Arrival:
             if why := next(_objections(site, first, entry), None):
                 arrival.problems.append(UserError(f"left out, as {why}", first.location))
             elif entry.result:
-                arrival.results[first.recording] = entry.result
+                arrival.results[first.recording] = (
+                    entry.result if used_card(first, entry.result) else None
+                )
     current = set(keys.values())
     arrival.problems.extend(
         UserError(f"{entry.name}: left out, as its code has changed since it was packed")
@@ -102,7 +137,7 @@ def _objections(site: Site, snippet: Snippet, entry: Entry) -> Iterator[str]:
     if result.failure and result.failure.never_started:
         yield f"it could not run over there: {result.failure.reason}"
     yield from map(describe_difference, differing_reads(result, site.cache.digests))
-    if not result.failure and not (result.origin.is_gpu and used_card(snippet, result)):
+    if not result.failure and not result.origin.saw_gpu:
         yield "it did not use the GPU"
     printed = sum(len(output.text) for output in result.outputs if output.kind == "text")
     if printed > site.settings.output * MEGABYTE and snippet.program.language != "notebook":

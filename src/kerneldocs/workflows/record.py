@@ -13,8 +13,8 @@ from kerneldocs.model.errors import Location, Unavailable, UserError
 from kerneldocs.model.result import Result
 from kerneldocs.model.snippet import Snippet
 from kerneldocs.recordings.file import Unreadable
-from kerneldocs.recordings.recording import Recording
-from kerneldocs.workflows.devices import Devices, NeedsGpu, NotRunYet
+from kerneldocs.recordings.recording import Recorded, Recording, time_of
+from kerneldocs.workflows.devices import Devices, NeedsGpu, NotRunYet, shortcoming
 from kerneldocs.workflows.site import Site
 
 # The fences that share one recording.
@@ -31,8 +31,10 @@ class Runs:
 class Recorder:
     """Its methods give the lines that the user should hear."""
 
-    def __init__(self, site: Site) -> None:
+    def __init__(self, site: Site, *, force: bool = False) -> None:
+        """With `force`, a result replaces one that agrees with it, or is newer."""
         self._settings, self._recordings = site.settings, site.recordings
+        self._owed, self._force = site.owed, force
         self._devices = Devices(site.settings, site)
         self.written: set[str] = set()
 
@@ -44,7 +46,7 @@ class Recorder:
         except Unavailable as why:
             return why
         is_emulated = language_of(first.program).is_emulated and not first.run.needs_gpu
-        if not (live.origin.is_gpu and is_emulated):
+        if not (live.origin.saw_gpu and is_emulated):
             return Runs(live)
         try:
             return Runs(live, (yield self._devices.job(first, "cpu")))
@@ -66,6 +68,8 @@ class Recorder:
         yield from self._update(group, live)
         if isinstance(emulated, UserError):
             yield f"the emulator could not be compared: {emulated.message}"
+        elif emulated and _has_failed_alone(emulated, live):
+            yield f"the emulator could not be compared: {shortcoming(emulated)}"
         elif emulated:
             if diff := _difference(
                 group, live, emulated, (live.origin.label, emulated.origin.label)
@@ -73,8 +77,14 @@ class Recorder:
                 yield f"the emulator disagrees with the GPU\n{diff}"
             if emulated.faults == live.faults:
                 yield from self._update(group, emulated)
-        elif live.gpu_libraries and not live.origin.is_gpu and group[0].may_use_gpu:
+        elif live.gpu_libraries and not live.origin.saw_gpu and group[0].may_use_gpu:
             yield from self._compare_with_gpu(group, live)
+
+    def resolve_conflicts(self) -> Iterator[str]:
+        name = self._settings.name_of
+        for path, files in self._recordings.resolve_conflicts().items():
+            self.written.update(map(name, files))
+            yield f"resolved the conflict in {name(path)}; git add {' '.join(map(name, files))}"
 
     def remove_unused(self, *, prune: bool) -> Iterator[str]:
         self._recordings.remove_drafts()
@@ -91,13 +101,13 @@ class Recorder:
                 continue
             elif stored.gpu:
                 reason += f", with its GPU result ({stored.gpu.result.origin.place})"
-            self._recordings.remove(path)
-            yield f"removed {name}, {reason}"
+            if self._recordings.remove(path):
+                yield f"removed {name}, {reason}"
 
     def prune_stale(self, snippet: Snippet) -> Iterator[str]:
         recorded = self._recordings.get(snippet).gpu
-        if recorded and not self._recordings.freshness.is_fresh(snippet, recorded):
-            self._recordings.drop_gpu(snippet)
+        is_stale = recorded and not self._recordings.freshness.is_fresh(snippet, recorded)
+        if recorded and is_stale and self._recordings.drop_gpu(snippet):
             place, name = recorded.result.origin.place, self._recordings.name(snippet)
             yield f"removed the stale GPU result ({place}) from {name}"
 
@@ -105,35 +115,57 @@ class Recorder:
         try:
             self._devices.fallback(snippet, why)
         except NotRunYet:
-            if self._settings.requires_gpu or not isinstance(why, NeedsGpu):
+            is_owed = isinstance(why, NeedsGpu) or snippet in self._owed
+            if self._settings.requires_gpu or not is_owed:
                 raise
             return f"is owed a GPU run: {why.message}"
         return f"kept its fresh recording, as it cannot run here: {why.message}"
 
-    def _update(self, group: Group, result: Result) -> Iterator[str]:
+    def _update(self, group: Group, result: Result) -> list[str]:
         first, recordings = group[0], self._recordings
-        on_gpu, replaces = result.origin.is_gpu, ""
-        try:
-            stored = recordings.get(first)
-        except Unreadable as error:
-            if not (error.yields_to_gpu if on_gpu else error.yields_to_cpu):
-                raise
-            stored, replaces = Recording(), ", replacing a damaged file"
-        old, new = stored.gpu if on_gpu else stored.cpu, recordings.freshness.record(first, result)
-        if old and recordings.freshness.is_fresh(first, old):
-            # Format 1 knew of the program's own files only, and is kept while that is enough.
-            own = {first.program.name_of(source.path) for source in first.program.sources}
-            read = {name for name, state in new.inputs.items() if not state.endswith("missing")}
-            is_complete = read <= (own if old.hash_format == 1 else old.inputs.keys())
-            if is_complete and _difference(group, old.result, result, ("", "")) is None:
-                return
-        is_format_1 = old is None and stored.gpu and stored.gpu.hash_format == 1
-        is_gpu_code = result.gpu_libraries and first.may_use_gpu
-        if is_format_1 and is_gpu_code and recordings.fresh_gpu(first):
-            return  # The fresh GPU result is enough, so the file stays in format 1.
-        recordings.put(first, new)
+        on_gpu, replaces = result.origin.saw_gpu, ""
+        new = recordings.freshness.record(first, result)
+        with recordings.updating(first, on_gpu=on_gpu):
+            try:
+                stored = recordings.get(first)
+            except Unreadable as error:
+                if not (error.yields_to_gpu if on_gpu else error.yields_to_cpu):
+                    raise
+                stored, replaces = Recording(), ", replacing a damaged file"
+            if not self._force:
+                if self._adds_nothing(group, stored, new):
+                    return []
+                if on_gpu and stored.gpu:
+                    self._refuse_if_older(first, stored.gpu, result)
+            recordings.put(first, new)
         self.written.add(recordings.name(first))
-        yield f"wrote {recordings.name(first)} from {result.origin.place}{replaces}"
+        return [f"wrote {recordings.name(first)} from {result.origin.place}{replaces}"]
+
+    def _adds_nothing(self, group: Group, stored: Recording, new: Recorded) -> bool:
+        first, result = group[0], new.result
+        old = stored.gpu if result.origin.saw_gpu else stored.cpu
+        if old is None and result.gpu_libraries and stored.gpu and stored.gpu.hash_format == 1:
+            old = stored.gpu if first.may_use_gpu else None  # So the file can stay in format 1.
+        if old is None or not self._recordings.freshness.is_fresh(first, old):
+            return False
+        read = {name for name, state in new.inputs.items() if not state.endswith("missing")}
+        if old.hash_format == 1:
+            # It knew of the program's own files only, and is kept while that is enough.
+            is_complete = read <= {first.program.name_of(s.path) for s in first.program.sources}
+        else:
+            # A CPU's result tells whether a GPU run is owed.
+            has_routes = result.origin.saw_gpu or old.result.gpu_libraries == result.gpu_libraries
+            is_complete = has_routes and read <= old.inputs.keys()
+        return is_complete and _difference(group, old.result, result, ("", "")) is None
+
+    def _refuse_if_older(self, snippet: Snippet, old: Recorded, new: Result) -> None:
+        if time_of(new) < time_of(old.result):
+            why = f"it is from {_when(new)}, and the recording from {_when(old.result)}"
+        elif not new.time and self._recordings.freshness.is_fresh(snippet, old):
+            why = "its file does not tell when it ran, and the recording is fresh"
+        else:
+            return
+        raise UserError(f"left out, as {why}; --force replaces the recording all the same")
 
     def _compare_with_gpu(self, group: Group, result: Result) -> Iterator[str]:
         first = group[0]
@@ -176,6 +208,19 @@ def _covers(path: str, root: Path, where: Location) -> bool:
         return False
     file, name = (root / where.file).resolve(), named[1] if named else path
     return file.is_relative_to(Path(name).resolve()) or file.is_relative_to((root / name).resolve())
+
+
+def _when(result: Result) -> str:
+    return (
+        f"{time_of(result):%Y-%m-%d %H:%M:%S} UTC" if result.time else str(result.origin.recorded)
+    )
+
+
+def _has_failed_alone(emulated: Result, on_gpu: Result) -> bool:
+    """Whether the CPU failed with no finding, and not as the GPU did."""
+    if emulated.failure is None or emulated.findings:
+        return False
+    return emulated.failure.needs_gpu or emulated.faults != on_gpu.faults
 
 
 def _check_outcomes(group: Group, result: Result) -> None:

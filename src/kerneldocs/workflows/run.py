@@ -62,7 +62,7 @@ def run_file(
     """`echo` gets the program's stdout, as it comes where that is possible."""
     project = Project.around(str(settings.root), os.path.abspath(file.parent))
     program = _program(file, flags, args, project)
-    options = RunOptions(checks=checks, counts=() if counts else None)
+    options = RunOptions(measures=True, checks=checks, counts=() if counts else None)
     snippet = Snippet(Location(str(file)), program, "", options)
     # Python that turns out to use CUDA runs again on the card, and what ran on the card runs again
     # for its counts. Each must print only once.

@@ -12,6 +12,7 @@ from kerneldocs.model.settings import Settings
 from kerneldocs.model.snippet import Snippet
 from kerneldocs.system.project import Project
 from kerneldocs.workflows.engines import engine_for
+from kerneldocs.workflows.owed import OwedRuns
 
 if TYPE_CHECKING:
     from kerneldocs.recordings.store import Recordings
@@ -34,6 +35,10 @@ class Site:
 
         broken = {problem.where.file for problem in self.found.problems if problem.where}
         return Recordings(self.settings, self.found.snippets, broken, self.cache.digests)
+
+    @cached_property
+    def owed(self) -> OwedRuns:
+        return OwedRuns(self)
 
     @cached_property
     def groups(self) -> dict[str, list[Snippet]]:

@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from kerneldocs.compare.outputs import difference
 from kerneldocs.model.snippet import Snippet
 from kerneldocs.recordings.file import Unreadable
 from kerneldocs.recordings.recording import Recorded
 from kerneldocs.recordings.store import Recordings
+from kerneldocs.workflows.site import Site
 
 State = Literal["fresh", "stale", "missing", "unreadable"]
 
@@ -28,35 +30,29 @@ class Status:
     owed: bool
     gpu: ResultStatus
     cpu: ResultStatus
+    # Both results are fresh, and they do not agree.
+    differs: bool = False
 
 
-def status_of(snippet: Snippet, recordings: Recordings) -> Status:
+def status_of(snippet: Snippet, site: Site) -> Status:
+    recordings, is_owed = site.recordings, snippet in site.owed
     where = snippet.location.file, snippet.location.line, recordings.name(snippet)
     try:
         stored = recordings.get(snippet)
     except Unreadable as error:
         unreadable = ResultStatus("unreadable", error.message)
-        return Status(*where, "unreadable", snippet.seems_gpu_code, unreadable, unreadable)
+        return Status(*where, "unreadable", is_owed, unreadable, unreadable)
     gpu, cpu = (_result_status(snippet, recordings, each) for each in (stored.gpu, stored.cpu))
-    if gpu.state == "missing" and snippet.may_use_gpu and (twin := recordings.fresh_gpu(snippet)):
-        gpu = ResultStatus("fresh", twin.origin.label)
-    wants_gpu = is_gpu_snippet(snippet, recordings) and "compile-error" not in snippet.run.expect
-    if gpu.state == "stale" or (wants_gpu and (gpu.state == "fresh" or snippet.run.needs_gpu)):
+    on_gpu = recordings.fresh_gpu(snippet) if snippet.may_use_gpu else None
+    if on_gpu and gpu.state == "missing":
+        gpu = ResultStatus("fresh", on_gpu.origin.label)
+    if gpu.state == "stale" or on_gpu or (is_owed and snippet.run.needs_gpu):
         state = gpu.state
     else:
         state = cpu.state if stored.cpu or not snippet.seems_gpu_code else gpu.state
-    return Status(*where, state, wants_gpu and gpu.state != "fresh", gpu, cpu)
-
-
-def is_gpu_snippet(snippet: Snippet, recordings: Recordings) -> bool:
-    """As its recorded runs showed or, with none, as its source suggests."""
-    if snippet.run.needs_gpu or not snippet.may_use_gpu:
-        return snippet.run.needs_gpu
-    stored = recordings.get(snippet)
-    for recorded in stored.results:
-        if recorded.hash_format > 1 and recordings.freshness.is_fresh(snippet, recorded):
-            return bool(recorded.result.gpu_libraries)
-    return snippet.seems_gpu_code or any(each.result.gpu_libraries for each in stored.results)
+    on_cpu = recordings.fresh_cpu(snippet)
+    differs = bool(on_gpu and on_cpu and difference(snippet, on_gpu, on_cpu, ("", "")))
+    return Status(*where, state, is_owed, gpu, cpu, differs)
 
 
 def _result_status(

@@ -17,10 +17,17 @@ from kerneldocs.workflows.site import Site
 
 
 def record_site(
-    site: Site, paths: Sequence[str], *, prune: bool, results_file: Path | None = None
+    site: Site,
+    paths: Sequence[str],
+    *,
+    prune: bool = False,
+    force: bool = False,
+    results_file: Path | None = None,
 ) -> int:
     groups, problems = chosen(site, paths)
-    given: dict[str, Result] = {}
+    recorder = Recorder(site, force=force)
+    _say(recorder.resolve_conflicts())
+    given: dict[str, Result | None] = {}
     if results_file:
         from kerneldocs.workflows.pack import receive
 
@@ -29,7 +36,6 @@ def record_site(
         groups = [group for group in groups if group[0].recording in given]
     elif site.settings.device == "gpu" and not site.settings.is_remote:
         _require_card()
-    recorder = Recorder(site)
     with contextlib.closing(site.runner(live=True)) as runner:
         started = {runner.start(recorder.run(g, given.get(g[0].recording))): g for g in groups}
         with progress_bar(list(started), site.settings):
@@ -51,7 +57,9 @@ def record_site(
     for problem in problems:
         report(problem, site.settings.root)
     failed = f", {counted(len(problems), 'problem')}" if problems else ""
-    click.echo(f"{counted(len(groups), 'recording')}: {len(recorder.written)} written{failed}")
+    owed = sum(first in site.owed for first, *_ in groups)
+    rest = (f", {owed} owed a GPU run" if owed else "") + failed
+    click.echo(f"{counted(len(groups), 'recording')}: {len(recorder.written)} written{rest}")
     return 1 if problems else 0
 
 

@@ -18,17 +18,19 @@ from kerneldocs.system.compiler import required_compiler
 from kerneldocs.workflows.site import Site
 from kerneldocs.workflows.status import Status, status_of
 
-_COUNTED = ("fresh", "stale", "missing", "unreadable", "unused", "owed")
+_COUNTED = ("fresh", "stale", "missing", "unreadable", "unused", "owed", "differing")
+_WORDS = {"owed": "owed a GPU run", "differing": "with another output on the CPU"}
 
 
 def show_status(site: Site | None, *, check: bool, require_gpu: bool, as_json: bool) -> int:
     tools = {name: _described(describe) for name, describe in _TOOLS.items()}
-    statuses = [status_of(each, site.recordings) for each in site.found.snippets] if site else []
+    statuses = [status_of(each, site) for each in site.found.snippets] if site else []
     problems = site.found.problems if site else []
     # A fence with a problem was not found, so its recording would look unused.
     unused = _unused(site) if site and not problems else {}
     counts = Counter[str](status.state for status in statuses)
     counts.update(unused=len(unused), owed=sum(status.owed for status in statuses))
+    counts.update(differing=sum(status.differs for status in statuses))
     if as_json:
         answer = {
             "tools": tools,
@@ -69,8 +71,10 @@ def _show_table(
     width = max((len(row[0]) for row in rows), default=0)
     for name, state, detail in rows:
         click.echo(f"{name:{width}}  {state:10}  {detail}".rstrip())
-    summary = ", ".join(f"{counts[name]} {name}" for name in _COUNTED if counts[name])
-    click.echo(f"\n{summary.replace('owed', 'owed a GPU run') or 'no snippets'}")
+    summary = ", ".join(
+        f"{counts[name]} {_WORDS.get(name, name)}" for name in _COUNTED if counts[name]
+    )
+    click.echo(f"\n{summary or 'no snippets'}")
     behind = [
         each
         for snippet, each in zip(site.found.snippets, statuses, strict=True)
@@ -90,7 +94,8 @@ def _show_table(
 
 def _detail(status: Status) -> str:
     shown = status.gpu if status.gpu.state == status.state else status.cpu
-    return "; ".join(filter(None, (shown.label, "owed a GPU run" if status.owed else "")))
+    notes = _WORDS["owed"] if status.owed else "", "the CPU's differs" if status.differs else ""
+    return "; ".join(filter(None, (shown.label, *notes)))
 
 
 def _described(describe: Callable[[], str]) -> str:

@@ -5,6 +5,7 @@
 // no code, or left the device unusable. Any other call returned its code to the program.
 #include <cuda_runtime_api.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 extern "C" {
 
@@ -52,7 +53,17 @@ static void report(cudaError_t error, const char* which) {
         fputs("The NVIDIA driver is missing, or older than nvcc.\n", stderr);
 }
 
+// On a shared card, any error may be the neighbours' doing, as when they have taken its memory.
+// The program may have passed over it, so it runs again alone.
+static void ask_to_run_alone_after_error() {
+    const char* request = getenv("KERNELDOCS_RUN_ALONE");
+    if (!request || (looked_at == cudaSuccess && __real_cudaPeekAtLastError() == cudaSuccess))
+        return;
+    if (FILE* file = fopen(request, "w")) fclose(file);
+}
+
 static int final_status(int status) {
+    ask_to_run_alone_after_error();
     if (status != 0) {
         cudaError_t last = __real_cudaPeekAtLastError();
         if (last == cudaSuccess) last = unseen != cudaSuccess ? unseen : looked_at;
@@ -72,6 +83,7 @@ int __wrap_main(int argc, char** argv, char** environment) {
 [[noreturn]] void __wrap_exit(int status) { __real_exit(final_status(status)); }
 
 cudaError_t __wrap_cudaDeviceReset() {
+    ask_to_run_alone_after_error();
     unseen = ignored_error();
     return __real_cudaDeviceReset();
 }

@@ -17,6 +17,7 @@ from collections.abc import Callable, Iterator
 from types import FrameType
 from typing import Any, NoReturn
 
+from kerneldocs.languages.frameworks import FRAMEWORKS
 from kerneldocs.languages.scripts import outputs
 from kerneldocs.system.project import Project
 
@@ -54,7 +55,7 @@ class Observer:
         self._written: set[str] = set()
         self._copied: set[str] = set()
         self._imported: set[str] = set()
-        self._has_figures = False
+        self._has_figures = self._sees_card = False
         # The threads that are in our own code, whose file operations are not the program's.
         self._busy: set[int] = set()
         self._handlers: dict[str, Callable[..., None]] = {
@@ -87,6 +88,7 @@ class Observer:
         sys.meta_path.insert(0, _Finder(self._before_import))
         sys.meta_path.append(_Finder(self._after_failed_import))
         atexit.register(self.note_packages)
+        atexit.register(self.note_card_use)
         # Python raises no audit event for these. A partial, like a built-in, binds no `self`.
         for name in ("stat", "lstat", "access"):
             original = getattr(os, name)
@@ -100,6 +102,7 @@ class Observer:
         """Begin this run's log. False if a warm parent missed a file that is here to be read."""
         self._log, self._copy, root, *hidden = os.environ[VARIABLE].split("\n")
         self._project = Project(root, tuple(hidden))
+        self._sees_card = os.environ.get("CUDA_VISIBLE_DEVICES") != ""
         self.note("started", "")
         outputs.claim_display()
         return not any(map(os.path.isfile, self._relative))
@@ -133,6 +136,12 @@ class Observer:
         if os.getsid(0) == os.getpid():  # Not for a Python that the snippet started.
             self.note("exception", name)
 
+    def note_card_use(self) -> None:
+        if self._sees_card:
+            from kerneldocs.languages.scripts import card_use
+
+            card_use.note_card_use()
+
     def exit_with(self, error: Exception, file: str) -> NoReturn:
         """End as Python would, with a traceback that begins in the program's own file."""
         self.note_exception(type(error).__name__)
@@ -144,6 +153,8 @@ class Observer:
 
     def _before_import(self, name: str, folders: Any) -> None:
         """Copy in the project's module first, since it may hide an installed one of its name."""
+        if name in FRAMEWORKS:
+            self.note("framework", name)
         for stem in self._stems(name, folders):
             for suffix in _MODULE_SUFFIXES:
                 self._fetch_module(name, stem + suffix)
@@ -366,12 +377,21 @@ class Observer:
 
     def note_packages(self) -> None:
         for name, module in list(sys.modules.items()):
-            attributes = getattr(module, "__dict__", {}) if "." not in name else {}
+            attributes = _attributes(module) if "." not in name else {}
             version, file = attributes.get("__version__"), str(attributes.get("__file__"))
             # Matplotlib computes its __version__ on demand, from this.
-            version = version or getattr(attributes.get("_version"), "version", None)
+            version = version or _attributes(attributes.get("_version")).get("version")
             if isinstance(version, str) and "-packages/" in file and not file.startswith(_OURS):
                 self.note("package", f"{name} {version}")
+
+
+def _attributes(module: object) -> dict[str, Any]:
+    """Asking a lazy module, such as cupyx, for any attribute in the usual way would load it."""
+    try:
+        attributes: dict[str, Any] = object.__getattribute__(module, "__dict__")
+    except AttributeError:
+        return {}
+    return attributes
 
 
 class _Finder:

@@ -76,6 +76,7 @@ def main() -> None:
             "--IPKernelApp.capture_fd_output=False",
             "--ext=kerneldocs.languages.scripts.c_output",
             "--ext=kerneldocs.languages.scripts.shell_status",
+            "--ext=kerneldocs.languages.scripts.card_use",
         ],
         on_cell_start=on_cell_start,
         on_cell_executed=on_cell_executed,

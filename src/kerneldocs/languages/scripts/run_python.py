@@ -20,31 +20,41 @@ import importlib
 import os
 import types
 
-from kerneldocs.languages.scripts import observer
+from kerneldocs.languages.scripts import card_use, observer
 from kerneldocs.languages.scripts.outputs import Outputs
-from kerneldocs.languages.scripts.quick_exit import QuickExit
 from kerneldocs.system import launcher
 
 
-def forked(modules: list[str], channel: int, quick_exit: QuickExit) -> list[str]:
+def forked(modules: list[str], channel: int) -> list[str]:
     """Returns in each child, with the program's argv."""
+    inherited = dict(os.environ)
+    gc.disable()  # Imports make little garbage, and looking for it is a tenth of their time.
     try:
         for module in modules:
             importlib.import_module(module)
-        is_warm = True
+        is_warm = not card_use.has_started_cuda()
     except Exception:  # The snippet will meet this error itself.
         is_warm = False
+    set_by_imports = dict(os.environ.items() - inherited.items())
     # Or a child would spend most of its time collecting these objects as it exits.
     gc.freeze()
-    quick_exit.inherited = set(sys.modules)
+    gc.enable()
     request = launcher.serve(channel)
 
     argv, _, folder, environment, _, _ = request
     os.environ.clear()
     os.environ.update(environment)
+    observer.current.note("forked", "")
     names = {name.removesuffix(".py") for name in os.listdir(folder)}
     if not (is_warm and names.isdisjoint(sys.modules) and observer.current.attach()):
         launcher.execute(request)
+    os.environ.update(set_by_imports)
+    # A folder of the module path may have appeared since, as on a Dask worker.
+    for missing in [path for path, finder in sys.path_importer_cache.items() if finder is None]:
+        del sys.path_importer_cache[missing]
+    # Each fork would draw the same random numbers.
+    if torch_generator := getattr(sys.modules.get("torch"), "default_generator", None):
+        torch_generator.seed()
     if numpy_random := sys.modules.get("numpy.random"):
         numpy_random.seed()
     if tempfile := sys.modules.get("tempfile"):
@@ -95,11 +105,17 @@ def run(argv: list[str]) -> None:
         if not parts and isinstance(error, SyntaxError):
             observer.current.note("line", str(error.lineno or 1))
         observer.current.exit_with(error, file)
+    finally:
+        # A library's own exit handler may destroy its context.
+        observer.current.note_card_use()
 
 
 if sys.argv[1] == "--serve":
-    quick_exit = QuickExit()
-    run(forked(sys.argv[2:-1], int(sys.argv[-1]), quick_exit))
-    quick_exit.program_succeeded = True
+    sys.argv = forked(sys.argv[2:-1], int(sys.argv[-1]))
+    if sys.argv[0] == os.path.join(os.path.dirname(__file__), "run_statements.py"):
+        sys.path.insert(0, os.path.dirname(__file__))  # As Python does for a script.
+        importlib.import_module(f"{observer.__package__}.run_statements")
+    else:
+        run(sys.argv)
 else:
     run(sys.argv[1:])

@@ -17,18 +17,13 @@ import tempfile
 from pathlib import Path
 
 from kerneldocs.languages import cuda
+from kerneldocs.languages.routes import NVCC_QUESTIONS
 from kerneldocs.languages.scripts import observer
 from kerneldocs.languages.tools import CHECK_VARIABLE, HOST_COMPILER
+from kerneldocs.languages.workspace import ALONE_VARIABLE
 from kerneldocs.model.errors import UserError
 from kerneldocs.system import nvidia
 
-# Only NVIDIA's compiler can answer these, and it needs no card to.
-_QUESTIONS = {
-    "-ptx", "--ptx", "-cubin", "--cubin", "-fatbin", "--fatbin", "-optix-ir", "--optix-ir",
-    "-ltoir", "--ltoir", "-cuda", "--cuda", "-E", "--preprocess", "-M", "--generate-dependencies",
-    "-MM", "--generate-nonsystem-dependencies", "-dryrun", "--dryrun", "-h", "--help",
-    "-V", "--version", "-arch-ls", "--list-gpu-arch", "-code-ls", "--list-gpu-code",
-}  # fmt: skip
 _NO_PROGRAM = {
     "-c", "--compile", "-dc", "--device-c", "-dw", "--device-w", "-dlink", "--device-link",
     "-lib", "--lib", "-shared", "--shared",
@@ -55,7 +50,7 @@ class Tool:
             note("tool", name)
             return self._gpu_tool(name)
         observer.current.note_command(" ".join(f'"{word}"' for word in self._argv))
-        if not _QUESTIONS.isdisjoint(self._argv):
+        if not NVCC_QUESTIONS.isdisjoint(self._argv):
             note("asked", name)
             return self._answer()
         note("gpu", "cuda")
@@ -64,10 +59,16 @@ class Tool:
 
     def _gpu_tool(self, name: str) -> int:
         if not self._card:
+            if name != HOST_COMPILER:
+                note("needs-gpu", name)
             real = "NVIDIA's nvcc, started by its full path (start it as plain `nvcc`)"
             return _refuse([real if name == HOST_COMPILER else f"NVIDIA's {name}"])
         if (path := shutil.which(name)) is None:
             raise UserError(f"{name} is not installed; get it with the CUDA toolkit")
+        if request := os.environ.get(ALONE_VARIABLE):
+            # A Makefile or a library has hidden this tool, which measures, from the first guess.
+            Path(request).touch()
+            return 1
         return subprocess.call([path, *self._argv], env=self._for_program)
 
     def _answer(self) -> int:
@@ -147,7 +148,8 @@ def _check(argv: list[str]) -> None:
     command = [*nvidia.working_nvcc(None), *cuda.architecture_flags(argv, None), *argv]
     checked = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace")
     if checked.returncode:
-        note("objection", (checked.stdout + checked.stderr).replace("\0", "") or "It failed.\n")
+        cuda.refuse_missing_library(said := checked.stdout + checked.stderr)
+        note("objection", said.replace("\0", "") or "It failed.\n")
 
 
 def _asks_for_resources(options: list[str]) -> bool:

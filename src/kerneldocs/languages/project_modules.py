@@ -1,0 +1,89 @@
+"""The project's own Python packages, as this Python would import them."""
+
+import functools
+import importlib.util
+import os
+import posixpath
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from kerneldocs.languages.comments import without_comments
+from kerneldocs.languages.references import imported_modules, module_files
+from kerneldocs.languages.routes import route_of, wanted_routes
+from kerneldocs.model.program import Program
+from kerneldocs.system.project import Project
+
+# Where a project keeps the packages that it installs.
+SOURCE_FOLDERS = ("", "src/")
+_NEVER_OWN = frozenset({"kerneldocs", *sys.stdlib_module_names})
+
+
+class ProjectModules:
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self.places = functools.cache(self._find_places)
+        self._read = functools.cache(self._read_module)
+
+    def routes(self, program: Program) -> frozenset[str]:
+        """The routes to a GPU in the modules that a program imports, directly or not."""
+        if not any(map(self.places, program.imports)):
+            return frozenset()
+        python = (s for s in program.code if s == program.main or s.path.endswith(".py"))
+        imports = [(name, "") for source in python for name in imported_modules(source.text)]
+        code: dict[str, str] = {}
+        for name, folder in imports:  # which grows
+            for path in self._files_of(name, folder):
+                if path not in code:
+                    code[path], names = self._read(path)
+                    imports += ((each, posixpath.dirname(path)) for each in names)
+        routes = filter(None, (route_of(name) for name, _ in imports))
+        return wanted_routes(routes, program, "\n".join(code.values()))
+
+    def missing(self, program: Program) -> Iterator[str]:
+        """The top-level modules that it imports, and that are neither installed nor beside it."""
+        own = {part for s in program.sources for part in s.path.removesuffix(".py").split("/")}
+        for name in sorted(program.imports - _NEVER_OWN - own):
+            if not any(_installed_places(name)):
+                yield name
+
+    def sources_of(self, module: str) -> list[str]:
+        """Where the project seems to keep a top-level module, whether Python finds it or not."""
+        paths = (folder + module + end for folder in SOURCE_FOLDERS for end in ("", ".py"))
+        return [path for path in paths if self._is_module(path)]
+
+    def _find_places(self, module: str) -> list[str]:
+        """The project's folders or file that a top-level module comes from."""
+        places = []
+        for place in () if module in _NEVER_OWN else filter(None, _installed_places(module)):
+            if path := self._project.relative(os.path.abspath(place)):
+                places.append(path)
+            elif "-packages/" in place:  # Perhaps a copy that `pip install .` made.
+                places += self.sources_of(module)
+        return places
+
+    def _files_of(self, module: str, folder: str) -> Iterator[str]:
+        if module.startswith("."):
+            roots = [""] if folder else []
+        else:
+            roots = [posixpath.dirname(place) for place in self.places(module.partition(".")[0])]
+        paths = (
+            posixpath.normpath(p) for root in roots for p in module_files(module, folder, root)
+        )
+        return filter(self._is_module, paths)
+
+    def _read_module(self, path: str) -> tuple[str, list[str]]:
+        text = Path(self._project.absolute(path)).read_text("utf-8", "replace")
+        return without_comments(text, path), list(imported_modules(text))
+
+    def _is_module(self, path: str) -> bool:
+        file = path if path.endswith(".py") else f"{path}/__init__.py"
+        return self._project.contains(file) and os.path.isfile(self._project.absolute(file))
+
+
+def _installed_places(module: str) -> list[str]:
+    try:
+        spec = importlib.util.find_spec(module)
+    except (ImportError, ValueError):
+        return []
+    return list(spec.submodule_search_locations or [spec.origin or ""]) if spec else []

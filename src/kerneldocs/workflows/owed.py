@@ -1,0 +1,62 @@
+"""The one answer to which snippets are owed a GPU run, for `status`, `pack` and `record`."""
+
+import contextlib
+import hashlib
+from typing import TYPE_CHECKING
+
+from kerneldocs.languages.frameworks import FRAMEWORKS
+from kerneldocs.languages.project_modules import ProjectModules
+from kerneldocs.model.errors import UserError
+from kerneldocs.model.snippet import Snippet
+
+if TYPE_CHECKING:
+    from kerneldocs.workflows.site import Site
+
+
+class OwedRuns:
+    def __init__(self, site: "Site") -> None:
+        self._site = site
+        self.modules = ProjectModules(site.project)
+
+    def __contains__(self, snippet: Snippet) -> bool:
+        return self.wants_gpu(snippet) and not self._has_fresh_gpu_result(snippet)
+
+    def wants_gpu(self, snippet: Snippet) -> bool:
+        """As a fresh recording shows or, with none, as is guessed. This runs nothing."""
+        if not snippet.may_use_gpu or "compile-error" in snippet.run.expect:
+            return False
+        if snippet.run.needs_gpu or self._has_fresh_gpu_result(snippet):
+            return True
+        recordings = self._site.recordings
+        with contextlib.suppress(UserError):  # A damaged file tells nothing.
+            stored = recordings.get(snippet)
+            if stored.cpu and stored.cpu.hash_format > 1 and (cpu := recordings.fresh_cpu(snippet)):
+                # Release 0.2 noted PyTorch and the like only among the packages.
+                imported = {package.split()[0] for package in cpu.packages}
+                return bool(
+                    cpu.gpu_libraries or imported & snippet.program.gpu_libraries & FRAMEWORKS
+                )
+        return bool(self.likely_routes(snippet))
+
+    def likely_routes(self, snippet: Snippet) -> frozenset[str]:
+        """Those in its source and in the project's modules, and any that a run here has shown."""
+        seen = self._site.cache.store.get(_key(snippet), frozenset[str]) or ()
+        return snippet.program.gpu_libraries.union(self.modules.routes(snippet.program), seen)
+
+    def note_routes(self, snippet: Snippet, routes: frozenset[str]) -> None:
+        """Remember what a run has shown, since one that failed leaves no recording."""
+        store = self._site.cache.store
+        if (
+            routes - snippet.program.gpu_libraries
+            and store.get(_key(snippet), frozenset[str]) != routes
+        ):
+            store.put(_key(snippet), routes)
+
+    def _has_fresh_gpu_result(self, snippet: Snippet) -> bool:
+        with contextlib.suppress(UserError):  # A GPU's run may replace a damaged file.
+            return self._site.recordings.fresh_gpu(snippet) is not None
+        return False
+
+
+def _key(snippet: Snippet) -> str:
+    return f"routes/{hashlib.sha256(ascii(snippet.program.code).encode()).hexdigest()}"
