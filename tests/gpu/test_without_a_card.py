@@ -102,3 +102,26 @@ def test_nvrtc_is_really_asked(engine):
     kernels = tuple(Kernel(source, "main.py", 7) for source in sources)
     result = engine.run(Job(Program("python", (Source("main.py"),)), "check", kernels=kernels))
     assert "main.py(7)" in result.stderr and "stdio.h" in result.stderr
+
+
+def test_a_cuda_error_in_company_gets_a_run_alone_though_the_program_passed_over_it(
+    run_with_no_driver,
+):
+    source = """#include <cstdio>
+    #include <cstdlib>
+    int main() {
+        cudaGetErrorName(cudaFree(nullptr));
+        puts(getenv("CUDA_DEVICE_MAX_CONNECTIONS") ? "shared" : "alone");
+    }"""
+    assert run_with_no_driver(source).stdout == "alone\n"
+
+
+def test_a_missing_library_of_nvidias_is_the_machines_fault(engine, tmp_path):
+    require_nvcc()
+
+    def failure(header):
+        program = Program("cuda", (Source("main.cu", f"#include <{header}>\nint main() {{}}"),))
+        return engine.run(Job(program, "check")).failure
+
+    assert failure("cutensor.h").kind == "unavailable"
+    assert failure("cutensro.h").kind == "compile-error"

@@ -8,7 +8,7 @@ import pytest
 
 from support.cluster import dask_cluster
 from support.pretend_card import LABEL, OUTPUT, pretend_card
-from support.project import eventually, fence, is_gone
+from support.project import CONFIG, eventually, fence, is_gone
 from support.sshd import free_port
 
 IMPATIENT = {"DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT": "1s"}
@@ -50,13 +50,12 @@ def test_gpu_jobs_find_the_worker_with_a_card_over_tls(gpu_site, card, tls, tmp_
 def test_a_lost_workers_jobs_run_elsewhere(project, tmp_path):
     card = pretend_card(tmp_path / "card")
     sign = tmp_path / "pid"
-    # The first run of any of them hangs. No two may have the card at once.
+    # The first run of any of them hangs.
     code = f"""
     import os, sys, time
     if not os.path.islink({str(sign)!r}):
         os.symlink(str(os.getpid()), {str(sign)!r})
         time.sleep(600)
-    os.mkdir({str(tmp_path / "busy")!r}); time.sleep(0.1); os.rmdir({str(tmp_path / "busy")!r})
     print(int(sys.argv[1]) ** 2)
     """
     project.page(
@@ -83,3 +82,30 @@ def test_an_unreachable_scheduler(project):
     project.build(KERNELDOCS_DASK=address, **IMPATIENT).failed(
         f"cannot reach the Dask scheduler at {address}"
     )
+
+
+def test_a_worker_shares_its_card_and_notices_an_upgrade(project, tmp_path):
+    card = pretend_card(tmp_path / "card")
+    library = tmp_path / "card/farlib.py"
+    code = "import farlib, pretend\nprint(farlib.VERSION, pretend.company(at_least=1))"
+    project.write("mkdocs.yml", CONFIG.replace("[kerneldocs]", "[kerneldocs: {jobs: 2}]"))
+    project.page(*(fence(f'python run needs="gpu" args="{n}"', code) for n in range(2)))
+    with dask_cluster(tmp_path) as cluster:
+        cluster.add_worker(**card)
+        library.write_text("VERSION = 'old'")
+        project.build(KERNELDOCS_DASK=cluster.address).passed()
+        assert project.outputs() == 2 * ["old 1"]
+        library.write_text("VERSION = 'upgraded'")
+        project.page(fence('python run needs="gpu"', "import farlib\nprint(farlib.VERSION)"))
+        project.build(KERNELDOCS_DASK=cluster.address).passed()
+        assert "0 new runs" in project.build(KERNELDOCS_DASK=cluster.address).passed().text
+        library.write_text("VERSION = 'upgraded again'")
+        project.build(KERNELDOCS_DASK=cluster.address).passed()
+        assert project.outputs() == ["upgraded again"]
+
+
+def test_a_workers_prohibited_card_is_named(project, card, tmp_path):
+    project.page(fence('python run needs="gpu"', "print(1)"))
+    with dask_cluster(tmp_path) as cluster:
+        cluster.add_worker(**card, CUDA_PRETEND_MODE="2")
+        assert "Prohibited" in project.build(KERNELDOCS_DASK=cluster.address).passed().stderr

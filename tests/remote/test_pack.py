@@ -1,13 +1,14 @@
 import base64
 import io
 import json
+import os
 import signal
 import subprocess
 import zipfile
 
 import pytest
 
-from support.pretend_card import LABEL, OUTPUT
+from support.pretend_card import LABEL, OUTPUT, pretend_card, state_of
 from support.programs import HELLO
 from support.project import CONFIG, Ran, eventually, fence
 
@@ -160,3 +161,88 @@ def test_transcripts_and_images_travel_too(project, far):
     assert project.texts(".kd-snippet strong") == ["bold"]
     image = project.html().select_one(".kd-snippet img")
     assert (project.root / "site" / image["src"]).read_bytes().startswith(b"\x89PNG")
+
+
+def test_a_pack_shares_the_card_and_imports_once(project, far, tmp_path):
+    card = pretend_card(tmp_path / "card")
+    code = "import cupy\nimport pretend\nprint(pretend.company(at_least=2))"
+    project.write("mkdocs.yml", CONFIG.replace("[kerneldocs]", "[kerneldocs: {jobs: 3}]"))
+    project.page(*(fence(f'python run needs="gpu" args="{n}"', code) for n in range(3)))
+    project.command("pack", "-o", "job.py").passed()
+    finish(far(project, **card)).passed()
+    project.command("record", "--from", "results.json").passed()
+    project.build().passed()
+    assert project.outputs() == ["2", "2", "2"]
+    assert state_of(card, "imports-cupy").read_text() == "."
+
+
+@pytest.fixture
+def two_results(project, far, tmp_path):
+    """An older and a newer results file of one snippet, with different outputs."""
+    word = tmp_path / "word"
+    project.page(fence('python run needs="gpu"', f"print(open({str(word)!r}).read())"))
+    project.command("pack", "-o", "job.py").passed()
+    for name in ("older", "newer"):
+        word.write_text(name)
+        finish(far(project)).passed()
+        (project.root / "results.json").rename(project.root / name)
+    return project.root / "older", project.root / "newer"
+
+
+def with_time(file, time):
+    results = json.loads(file.read_text())
+    results["entries"][0]["result"]["time"] = time
+    if time is None:  # As release 0.2 wrote it.
+        del results["entries"][0]["result"]["time"]
+    file.write_text(json.dumps(results))
+
+
+def test_an_older_result_replaces_a_newer_only_by_force(project, two_results):
+    older, newer = two_results
+    with_time(older, 86400 * 365)
+    project.command("record", "--from", newer).passed()
+    before = project.recordings()
+    project.command("record", "--from", older).failed("docs/index.md:1", "1971-01-01", "--force")
+    assert project.recordings() == before
+    project.command("record", "--from", older, "--force").passed()
+    project.build().passed()
+    assert project.outputs() == ["older"]
+    assert project.texts(".kd-label") == [f"Recorded on {LABEL}, 1971-01-01"]
+
+
+def test_a_result_with_no_time_has_its_files_day_and_replaces_no_fresh_one(project, two_results):
+    older, newer = two_results
+    for file in two_results:
+        with_time(file, None)
+    os.utime(older, (86400 * 365, 86400 * 365))
+    project.command("record", "--from", older).passed()
+    project.command("record", "--from", newer).failed("does not tell when it ran", "--force")
+    project.build().passed()
+    assert project.texts(".kd-label") == [f"Recorded on {LABEL}, 1971-01-01"]
+
+
+def test_a_module_of_the_project_that_python_cannot_find_is_named(project):
+    project.write("src/mine/__init__.py", "import cupy")
+    project.page(fence("python run", "import mine"), fence("python run", "import cupy, mine"))
+    project.command("pack", "-o", "job.py").failed(
+        "docs/index.md:1: cannot find the project's module `mine`",
+        "docs/index.md:5: cannot find the project's module `mine`",
+        "PYTHONPATH=src",
+    )
+
+
+def test_nvidias_commands_that_this_machine_lacks_run_over_there(project, far, tmp_path):
+    tool = tmp_path / "tools/nvprune"
+    tool.parent.mkdir()
+    tool.write_text("#!/bin/sh\necho pruned")
+    tool.chmod(0o755)
+    project.environment["PATH"] = "/usr/bin:/bin"
+    project.page(fence("console run", "$ nvprune a.o"))
+    assert "is owed a GPU run: nvprune is not" in project.command("record").passed().stdout
+    project.command("pack", "-o", "job.py").passed()
+    finish(far(project, PATH=f"{tool.parent}:/usr/bin:/bin")).passed()
+    project.command("record", "--from", "results.json").passed()
+    project.command("status", "--check", "--device", "gpu").passed()
+    project.build("--strict").passed()
+    assert "pruned" in project.texts(".kd-snippet")[0]
+    assert project.texts(".kd-label")[0].startswith("Recorded on the CPU")

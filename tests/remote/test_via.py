@@ -96,3 +96,28 @@ def test_a_dropped_connection_keeps_what_came_and_leaves_no_process(project, via
     assert victim != "ssh" or "the connection was lost with 1 snippet still to run" in stderr
     eventually(lambda: is_gone(client.pid) and is_gone(int(sign.readlink().name)))
     assert list(project.recordings()) == ["pages/index/1.toml"]
+
+
+def test_only_what_has_changed_over_there_runs_again(project, card, bare_python, tmp_path):
+    library = tmp_path / "packages/farlib.py"
+    library.parent.mkdir()
+    far = {**card, "PYTHONPATH": library.parent}
+    trips = tmp_path / "trips"
+    settings = " ".join(f"{name}={value}" for name, value in far.items())
+    project.environment["KERNELDOCS_VIA"] = f"sh -c 'echo >> {trips}; {settings} {bare_python}'"
+    project.page(
+        fence('python run needs="gpu"', "import farlib\nprint(farlib.VERSION)"),
+        fence('python run needs="gpu"', "print('unchanged')"),
+    )
+    library.write_text("VERSION = 'old'")
+    project.build().passed()
+    trips.write_text("")
+    assert "0 new runs" in project.build().passed().text
+    assert trips.read_text() == "\n"
+
+    library.write_text("VERSION = 'upgraded'")
+    assert "1 new run" in project.build().passed().text
+    assert project.outputs() == ["upgraded", "unchanged"]
+
+    project.environment["CUDA_ONLY_HERE"] = "1"  # This command passes our variables on.
+    assert "2 new runs" in project.build().passed().text

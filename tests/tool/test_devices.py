@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from support.pretend_card import LABEL, OUTPUT, pretend_card
+from support.pretend_card import LABEL, OUTPUT, state_of
 from support.programs import CUPY_DOUBLE, HELLO, UNGUARDED
 from support.project import CONFIG, fence
 from support.tools import require
@@ -28,7 +28,7 @@ def shown(project, device, **variables):
 def test_with_a_card(project, card):
     project.page(fence('cuda run order="any"', HELLO))
     assert shown(project, "auto", **card) == LIVE
-    assert "-arch=sm_89" in Path(card["KERNELDOCS_NVCC"]).with_name("arguments").read_text()
+    assert "-arch=sm_89" in state_of(card, "arguments").read_text()
     assert shown(project, "gpu", **card) == LIVE
     assert shown(project, "cpu", **card) == EMULATED
     assert shown(project, "auto") == EMULATED
@@ -74,7 +74,7 @@ def test_needs_gpu_is_never_emulated(project, card):
     assert "1 skipped" in tested and "docs/index.md:1: cannot run here" in tested
 
 
-def test_each_language_finds_its_own_way_and_the_card_runs_one_at_a_time(project, card):
+def test_each_language_finds_its_own_way(project, card):
     project.page(
         *(fence(f'cuda run args="{n}"', HELLO) for n in range(3)),
         fence('cuda run expect="out-of-bounds" output="collapsed"', UNGUARDED),
@@ -115,8 +115,7 @@ def test_a_library_that_reaches_cuda_makes_a_gpu_snippet(project, card):
 def test_the_label_follows_what_a_run_turns_out_to_use(project, card):
     require(importlib.util.find_spec("numba"), "Numba is not installed")
     cupy = Path(card["PYTHONPATH"], "cupy.py").read_text().replace("12090", "12040")
-    # The probe must have a card to itself too.
-    project.write("lib/cupy.py", f"import os\nassert os.environ['CUDA_VISIBLE_DEVICES']\n{cupy}")
+    project.write("lib/cupy.py", cupy)
     simulated = """
     import os
     os.environ["NUMBA_ENABLE_CUDASIM"] = "1"
@@ -126,28 +125,8 @@ def test_the_label_follows_what_a_run_turns_out_to_use(project, card):
         fence('python run needs="gpu"', "print(__import__('cupy').__name__)"),
         fence('python run needs="gpu"', simulated),
     )
-    labels, _ = shown(project, "auto", **{**card, "PYTHONPATH": "lib"})
+    labels, _ = shown(project, "auto", **{**card, "PYTHONPATH": f"lib:{card['PYTHONPATH']}"})
     assert labels == ["Ran on Pretend Card, CUDA 12.4", "Ran on the CPU, in Numba's CUDA simulator"]
-
-
-def test_each_of_several_cards_runs_one_snippet_at_a_time(project, tmp_path):
-    # Each waits for a partner on the other card, and fails if its own card is in use.
-    code = f"""
-    import os, sys, time
-    os.chdir({str(tmp_path)!r})
-    own = os.environ["CUDA_VISIBLE_DEVICES"][0]
-    os.mkdir("busy" + own)
-    open("seen" + own, "w").close()
-    while not (os.path.exists("seen0") and os.path.exists("seen1")):
-        time.sleep(0.01)
-    time.sleep(0.1)
-    os.rmdir("busy" + own)
-    print(own)
-    """
-    project.write("mkdocs.yml", CONFIG.replace("[kerneldocs]", "[kerneldocs: {jobs: 4}]"))
-    project.page(*(fence(f'python run needs="gpu" args="{n}"', code) for n in range(6)))
-    project.build(**pretend_card(tmp_path / "cards", count=2)).passed()
-    assert set(project.outputs()) == {"0", "1"}
 
 
 def test_asking_for_what_is_not_there(project):

@@ -48,6 +48,7 @@ def test_an_error_in_a_cell_fails_the_build(project):
     project.write("docs/torn.ipynb", '{\n"cells": [')
     write_notebook(project, "!no-such-tool", name="missing")
     write_notebook(project, "!nvidia-smi", name="card")
+    write_notebook(project, "import cupyx.jit\ncupyx.jit.rawkernel()", name="refused")
     wrong = "%%writefile a.cu\nint main() { no; }"
     write_notebook(project, wrong, f"!nvcc a.cu\n!touch {project.root}/went-on", name="wrong")
     write_notebook(project, wrong, "import os\nos.system('nvcc a.cu')", name="ignored")

@@ -64,11 +64,11 @@ def test_damaged_and_newer_recordings_are_named(project, card):
     damaged, newer, scarce = (f"snippets/recordings/pages/index/{n}.toml" for n in (1, 2, 3))
     for file in (damaged, scarce):
         project.edit(file, "outcome", "<<<<<<< HEAD\noutcome")
-    project.edit(newer, "format = 2", "format = 3")
+    project.edit(newer, "format = 3", "format = 4")
     before = project.recordings()
-    project.pytest().failed(f"{damaged} is damaged", f"{newer} has format 3", "3 failed")
+    project.pytest().failed(f"{damaged} is damaged", f"{newer} has format 4", "3 failed")
     project.command("record", "--prune").failed(
-        "replacing a damaged file", "upgrade kerneldocs", f"git checkout --ours {scarce}"
+        "replacing a damaged file", "upgrade kerneldocs", f"{scarce} is damaged"
     )
     changed = {name for name, _ in project.recordings().items() - before.items()}
     assert changed == {"pages/index/1.toml"}
@@ -170,12 +170,12 @@ def test_recordings_of_format_1_stay_fresh_and_keep_their_gpu_results(project):
     assert states(project) == 6 * ["fresh"]
     before = project.recordings()
     project.command("record").passed()
-    assert project.recordings() == before
+    # Only where the emulator's output is not the card's is there something to add.
+    assert dict(project.recordings().items() - before.items()).keys() == {"pages/on-a-card/1.toml"}
 
-    # The CPU's result of the edited code joins the GPU's, in a file of format 2.
     project.edit("docs/on-a-card.md", "<<<1, 1>>>", "<<<1, 2>>>")
     project.command("record", "docs/on-a-card.md").passed()
-    assert b"format = 2" in project.recordings()["pages/on-a-card/1.toml"]
+    assert b"hash_format = 1" in project.recordings()["pages/on-a-card/1.toml"]
     project.edit("docs/on-a-card.md", "<<<1, 2>>>", "<<<1, 1>>>")
     project.build().passed()
     assert project.outputs("simulated") == ["{'thread': 0}"]

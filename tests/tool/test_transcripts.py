@@ -1,11 +1,10 @@
 """`pycon`, `console` and `bash` fences, and the nvcc that their commands find."""
 
 import sys
-from pathlib import Path
 
 import pytest
 
-from support.pretend_card import LABEL, OUTPUT
+from support.pretend_card import LABEL, OUTPUT, state_of
 from support.project import fence
 from support.tools import require_nvcc
 
@@ -109,10 +108,11 @@ def test_a_command_that_fails_is_never_published(demo):
         fence("console run", "ls"),
     )
     demo.build().failed(
-        "10 problems",
+        "9 problems",
         "has no prompt",
         "docs/index.md:3: it exited with status 2",
         "runs `no-such-tool`, which is not installed",
+        "docs/index.md:11: it has no fresh GPU recording",
         "does not support: NVIDIA's ncu",
         "the later commands never ran",
         "-2\n+1",
@@ -132,7 +132,7 @@ def test_on_a_gpu_commands_get_the_nvcc_of_a_cuda_snippet(demo, card):
     demo.build(**card, KERNELDOCS_VIA=f"{sys.executable} -S").passed()
     assert demo.texts(".kd-label") == [f"Ran on {LABEL}", "Ran on the CPU"]
     assert OUTPUT in demo.texts(".kd-snippet > .highlight code")[0]
-    arguments = Path(card["KERNELDOCS_NVCC"]).with_name("arguments").read_text()
+    arguments = state_of(card, "arguments").read_text()
     assert arguments.startswith("-arch=sm_89 -Xlinker --wrap=main")
 
 

@@ -1,0 +1,73 @@
+"""No merge, and no second `record`, costs a GPU's result."""
+
+import pytest
+
+from support.git import commit, git
+from support.pretend_card import LABEL
+from support.project import eventually, fence
+
+APART = 10 * "Text.\n\n"
+
+
+def says(word, options=""):
+    return fence(f'python run needs="gpu" {options}', f"print('{word}')")
+
+
+@pytest.fixture
+def on_branch(project, card):
+    """Commits a page and its GPU results on a branch that starts from the first such commit."""
+    git(project.root, "init")
+    branches = []
+
+    def save(name, *blocks):
+        git(project.root, "checkout", "-b", name, *branches[:1])
+        branches.append(name)
+        project.page(*blocks)
+        project.command("record", **card).passed()
+        commit(project.root)
+
+    return save
+
+
+def test_two_branches_that_each_add_a_snippet_merge_cleanly(project, on_branch):
+    on_branch("base", says("base"), APART, APART)
+    on_branch("one", says("base"), "One.\n\n", says("one"), APART, APART)
+    on_branch("two", says("base"), APART, APART, says("two"))
+    git(project.root, "merge", "one")
+    project.build("--strict").passed()
+    assert project.outputs() == ["base", "one", "two"]
+
+
+@pytest.mark.parametrize("side_taken", [None, "--ours", "--theirs"])
+def test_a_conflict_in_a_recording_keeps_both_sides(project, on_branch, side_taken):
+    on_branch("base", says("base", 'name="n"'))
+    on_branch("one", says("one", 'name="n"'))
+    on_branch("two", says("two", 'name="n"'))
+    assert git(project.root, "merge", "one", check=False)
+    if side_taken:
+        git(project.root, "checkout", side_taken, "snippets")
+    project.page(says("one", 'name="n"'))
+    assert "resolved the conflict" in project.command("record").passed().stdout
+    project.page(says("one", 'name="n"'), says("two"))
+    project.build("--strict").passed()
+    assert project.outputs() == ["one", "two"]
+
+
+def test_a_running_record_keeps_a_result_that_arrives(project, card, tmp_path):
+    started, go = tmp_path / "started", tmp_path / "go"
+    code = f"""
+    import cupy, os, time
+    if not os.environ["CUDA_VISIBLE_DEVICES"] and os.environ.get("CUDA_WAITS"):
+        open({str(started)!r}, "w").close()
+        while not os.path.exists({str(go)!r}):
+            time.sleep(0.01)
+        print("another output")
+    """
+    project.page(fence("python run", code))
+    with project.start("kerneldocs", "record", CUDA_WAITS="1") as slow:
+        eventually(started.exists)
+        project.command("record", **card).passed()
+        go.touch()
+        assert "wrote" in slow.communicate()[0]
+    [text] = project.recordings().values()
+    assert LABEL.encode() in text and b"another output" in text
