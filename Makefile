@@ -21,10 +21,10 @@ GROUPS_test := test peers $(NVIDIA)
 GROUPS_lint := test lint
 
 # The course's snippets are left out: they are laid out for teaching.
-CXX_FILES = $(shell find src tests benchmarks -name '*.cpp' -o -name '*.h' -o -name '*.hpp' -o -name '*.cu' -o -name '*.cuh' \
+CXX_FILES = $(shell find src tests benchmarks -name '*.c' -o -name '*.cpp' -o -name '*.h' -o -name '*.hpp' -o -name '*.cu' -o -name '*.cuh' \
   | grep -v -e /format_1/ -e /languages/)
 
-.PHONY: site serve test lint record bench lock clean
+.PHONY: site serve test lint record bench bench-bundle lock clean
 
 site: $(VENV)/.site
 	$(BIN)/mkdocs build --strict
@@ -49,6 +49,11 @@ record: $(VENV)/.site
 
 bench: $(VENV)/.test
 	$(BIN)/python -m benchmarks $(ARGS)
+
+# ARGS names the GPU machine's Python, as in ARGS=3.12.
+bench-bundle: $(VENV)/.site
+	mkdir -p dist
+	$(BIN)/python -m benchmarks.bundle dist/gpu-bench.pyz $(ARGS)
 
 # ARGS=--upgrade moves to the newest releases.
 lock: | $(BIN)/pip

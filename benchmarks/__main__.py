@@ -4,7 +4,7 @@ import importlib
 import os
 import sys
 
-PARTS = ("site", "remote", "emulator", "browser")
+PARTS = ("site", "remote", "gpu", "emulator", "browser")
 
 
 def figure(value: float) -> str:

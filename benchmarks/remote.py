@@ -1,5 +1,6 @@
 """Cold builds through SSH and Dask on loopback, against the same builds on this machine."""
 
+import shlex
 import sys
 import tempfile
 from pathlib import Path
@@ -22,7 +23,8 @@ def measure() -> list[Row]:
         root, code = Path(name), sleeping(SNIPPET_SECONDS)
         card = pretend_card(root / "card")
         with ssh_server(root) as ssh:
-            via = f"{ssh} LD_LIBRARY_PATH={card['LD_LIBRARY_PATH']} {sys.executable}"
+            via = shlex.join([*(f"{name}={value}" for name, value in card.items()), sys.executable])
+            via = f"{ssh} {via}"
             site = make_site(root, "kerneldocs", 20, code, ' needs="gpu"')
             rows = [compared("100 GPU snippets, `--via` SSH", site, card, {"KERNELDOCS_VIA": via})]
         with dask_cluster(root) as cluster:

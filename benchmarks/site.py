@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -37,23 +38,30 @@ def sleeping(seconds: float) -> str:
     return f"import time\n\ntime.sleep({seconds})"
 
 
-def make_site(root: Path, way: str, pages: int, start: str, options: str = "") -> Path:
-    """Each snippet begins with the code `start`."""
-    header, plugins = WAYS[way]
-    site = Path(tempfile.mkdtemp(prefix=way, dir=root))
+def site_of(root: Path, plugins: str, pages: Iterable[str]) -> Path:
+    site = Path(tempfile.mkdtemp(prefix="site", dir=root))
     (site / "docs").mkdir()
     (site / "mkdocs.yml").write_text(
         f"site_name: Benchmark\ntheme: material\nplugins: {plugins}\n"
         "markdown_extensions: [pymdownx.superfences]\n"
     )
-    for page in range(pages):
-        fences = (
+    for number, text in enumerate(pages):
+        (site / "docs" / f"page{number}.md").write_text(f"# Page {number}\n\n{text}")
+    return site
+
+
+def make_site(root: Path, way: str, pages: int, start: str, options: str = "") -> Path:
+    """Each snippet begins with the code `start`."""
+    header, plugins = WAYS[way]
+    texts = (
+        "\n".join(
             f"Step {step}.\n\n```{header}{options}\n{start}\n"
             f"for i in range(4):\n    print({page}, {step}, i * i)\n```\n"
             for step in range(SNIPPETS_A_PAGE)
         )
-        (site / "docs" / f"page{page}.md").write_text("\n".join([f"# Page {page}\n", *fences]))
-    return site
+        for page in range(pages)
+    )
+    return site_of(root, plugins, texts)
 
 
 def build(site: Path, *, cold: bool = False, **variables: str) -> Cost:
