@@ -43,6 +43,8 @@ HEADERS = {
     "lost": "python",
 }
 PICK = st.integers(0, 9)
+# What happens between a run and its recording. "anything" leaves that to the rules that follow.
+MEANWHILE = st.sampled_from(["a newer record", "an edit and a newer record", "anything"])
 
 
 @dataclass(eq=False)
@@ -190,8 +192,16 @@ class Editing(RuleBasedStateMachine):
             if trip > each.trip and state[1:] == self.state(each)[1:]:
                 each.on_gpu, each.trip = state, trip
 
-    @rule(on_gpu=st.booleans())
-    def start_a_record_that_is_slow_to_write(self, on_gpu):
+    def later(self, finish, meanwhile):
+        self.pending.append(finish)
+        if meanwhile != "anything":
+            if "edit" in meanwhile:
+                self.edit_code(0, "number")
+            self.record(on_gpu=True)
+            self.finish_one_that_is_pending(-1)
+
+    @rule(on_gpu=st.booleans(), meanwhile=MEANWHILE)
+    def start_a_record_that_is_slow_to_write(self, on_gpu, meanwhile):
         with self.site(on_gpu=on_gpu) as site, contextlib.closing(site.runner(live=True)) as runner:
             recorder = Recorder(site)
             list(recorder.resolve_conflicts())
@@ -207,10 +217,10 @@ class Editing(RuleBasedStateMachine):
             self.arrived(states, trip)
 
         if all(each.typo != "lost" for each in self.author.fences):
-            self.pending.append(finish)
+            self.later(finish, meanwhile)
 
-    @rule()
-    def run_a_pack(self):
+    @rule(meanwhile=MEANWHILE)
+    def run_a_pack(self, meanwhile):
         with self.site(on_gpu=True) as site:
             program = make_pack(site, list(site.groups.values()), everything=True).program
         states, trip = self.states_in_sight(), self.trips
@@ -224,7 +234,7 @@ class Editing(RuleBasedStateMachine):
                     record_site(site, (), results_file=file)
                 self.arrived(dict(states.items() & self.states_in_sight().items()), trip)
 
-        self.pending.append(record_its_results)
+        self.later(record_its_results, meanwhile)
 
     @precondition(lambda self: self.pending)
     @rule(pick=PICK)
