@@ -82,6 +82,37 @@ def test_a_typo_is_not_taken_for_a_missing_card(laptop):
     laptop.build().failed("docs/index.md:1", "NameError")
 
 
+def test_a_broken_package_is_not_taken_for_a_missing_card(laptop):
+    laptop.write("site-packages/helper.py", "def show(value): print(value)")
+    laptop.write("snippets/gpu/x.py", "import helper\n" + CHOOSES.replace("print", "helper.show"))
+    laptop.page(fence('python run file="gpu/x.py"'))
+    laptop.command("record").passed()
+    laptop.write("site-packages/helper.py", "")
+    laptop.pytest().failed("AttributeError")
+
+
+def test_a_machine_without_the_packages_shows_the_cpus_recording(laptop):
+    laptop.page(fence("python run", f"import pretend\n{CHOOSES}"))
+    laptop.command("record").passed()
+    laptop.build("--strict", PYTHONPATH="").passed()
+    assert laptop.texts(".kd-label")[0].startswith("Recorded on the CPU")
+
+
+@pytest.mark.parametrize("method", ["fork", "spawn"])
+def test_workers_can_use_the_card_and_the_snippets_own_classes(project, card, method):
+    code = f"""
+    import multiprocessing, torch
+    class Answer(str): pass
+    def work(count): return Answer(torch.ones(count, device="cuda"))
+    if __name__ == "__main__":
+        with multiprocessing.get_context({method!r}).Pool(1) as pool:
+            print(*pool.map(work, [2]))
+    """
+    project.page(fence("python run", code))
+    project.build("--strict", **card).passed()
+    assert (project.outputs(), project.texts(".kd-label")) == (["2 ones on cuda"], [ON_CARD])
+
+
 def test_a_library_may_ask_for_the_card_on_the_snippets_behalf(laptop, card):
     laptop.write("src/mine.py", CHOOSES)
     laptop.write("site-packages/theirs.py", CHOOSES)
@@ -115,7 +146,10 @@ def test_the_source_gives_the_first_guess(project):
         fence("python run", "from cuda.bindings import driver"): True,
         fence("python run", "import mine"): True,
         fence("console run", "$ nvidia-smi -L | head -1"): True,
-        fence("console run", "$ nvcc -cubin k.cu && cuobjdump -sass k.cubin"): True,
+        fence("console run", "$ nvprune k.o"): not shutil.which("nvprune"),
+        fence("console run", '$ python -c "import os, torch; torch.ones(1).cuda()"'): True,
+        fence("bash run", "python - <<END\nfrom numba import cuda\nEND"): True,
+        fence("console run", "$ nvcc --version"): False,
         fence("python run", "import torch  # no cuda here"): False,
         fence("python run", "import warp"): False,
         fence('python run needs="cpu"', "import jax"): False,

@@ -109,3 +109,12 @@ def test_a_measurement_in_prose_is_the_gpus_until_the_code_changes(project, card
     project.edit("docs/index.md", "> 0", "> 1")
     project.build().passed()
     assert project.texts(".kd-value") == ["not measured yet", "card"]
+
+
+def test_a_time_that_the_projects_library_takes_waits_for_a_gpu_too(project):
+    project.write("src/mine.py", "import cupy, time\ndef report(): print('took', time.time())")
+    project.page(
+        "`output:t took {}`\n\n", fence('python run name="t"', "import mine\nmine.report()")
+    )
+    project.build(PYTHONPATH="src").passed()
+    assert project.texts(".kd-value") == ["not measured yet"]

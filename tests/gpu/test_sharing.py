@@ -6,6 +6,7 @@ import threading
 
 import pytest
 
+from kerneldocs.languages.comments import bare_code
 from kerneldocs.languages.measuring import may_measure, reads_clock
 from kerneldocs.model.program import Program, Source
 from kerneldocs.system import nvidia
@@ -65,6 +66,27 @@ def test_varies_on_one_block_gives_its_whole_session_the_card(project, card):
     )
     assert "1 new run" in project.build(**card).passed().text
     assert project.outputs() == ["None", "took 1"]
+
+
+def test_a_clock_in_the_projects_library_counts_if_the_snippet_can_reach_it(project, card):
+    library = f"""import cupy, os, time
+def _now(): return time.perf_counter()
+def plain(): print({CONNECTIONS})
+def slow(): return _now(), plain()
+"""
+    project.write("src/mine.py", library)
+    project.page(
+        *(fence("python run", f"import mine\nmine.{name}()") for name in ("plain", "slow"))
+    )
+    project.build(**{**card, "PYTHONPATH": f"src:{card['PYTHONPATH']}"}).passed()
+    assert project.outputs() == ["1", "None"]
+
+
+def test_a_snippet_that_runs_kerneldocs_does_not_wait_for_itself(project, card):
+    project.write("snippets/inner.py", "import cupy\nprint(len(cupy.arange(2)))")
+    project.page(fence('console run needs="gpu"', "$ kerneldocs run inner.py"))
+    project.build(**card).passed()
+    assert f"2\nRan on {LABEL}" in project.texts(".kd-snippet")[0]
 
 
 def test_one_that_lacks_memory_in_company_passes_alone(project, card):
@@ -224,6 +246,9 @@ def test_a_lazy_module_is_not_loaded_at_the_end(project):
         ("a.cu", "auto t = std::chrono::steady_clock::now();", "clock"),
         ("a.cu", "long long t = clock64();", "clock"),
         ("a.sh", "nvcc a.cu && time ./a.out", "clock"),
+        ("a.py", "print('monotonic:', 'time (s)', Event(disable_timing=True))", "card"),
+        ("a.py", "try: f()\nexcept RuntimeError: print('too big')", "card"),
+        ("a.py", "try: import x\nexcept ImportError: pass", "neither"),
         ("a.sh", "ncu ./a.out", "card"),
         ("a.sh", "nvidia-smi", "card"),
         ("a.cu", "cudaMemGetInfo(&free, &total);", "card"),
@@ -243,7 +268,7 @@ def test_a_lazy_module_is_not_loaded_at_the_end(project):
     ],
 )
 def test_what_counts_as_measuring(name, code, verdict):
-    program = Program("any", (Source(name, code),))
+    program = bare_code(Program("any", (Source(name, code),)))
     assert (
         "clock" if reads_clock(program) else "card" if may_measure(program) else "neither"
     ) == verdict

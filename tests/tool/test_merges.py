@@ -3,7 +3,6 @@
 import pytest
 
 from support.git import commit, git
-from support.pretend_card import LABEL
 from support.project import eventually, fence
 
 APART = 10 * "Text.\n\n"
@@ -53,10 +52,12 @@ def test_a_conflict_in_a_recording_keeps_both_sides(project, on_branch, side_tak
     assert project.outputs() == ["one", "two"]
 
 
-def test_a_running_record_keeps_a_result_that_arrives(project, card, tmp_path):
+@pytest.mark.parametrize("new_code", ["import cupy", "import cupy as cp"])
+def test_a_running_record_keeps_a_result_that_arrives(project, card, tmp_path, new_code):
     started, go = tmp_path / "started", tmp_path / "go"
     code = f"""
-    import cupy, os, time
+    import cupy
+    import os, time
     if not os.environ["CUDA_VISIBLE_DEVICES"] and os.environ.get("CUDA_WAITS"):
         open({str(started)!r}, "w").close()
         while not os.path.exists({str(go)!r}):
@@ -64,10 +65,10 @@ def test_a_running_record_keeps_a_result_that_arrives(project, card, tmp_path):
         print("another output")
     """
     project.page(fence("python run", code))
-    with project.start("kerneldocs", "record", CUDA_WAITS="1") as slow:
+    with project.start("kerneldocs", "record", "--prune", CUDA_WAITS="1") as slow:
         eventually(started.exists)
+        project.edit("docs/index.md", "import cupy", new_code)
         project.command("record", **card).passed()
         go.touch()
         assert "wrote" in slow.communicate()[0]
-    [text] = project.recordings().values()
-    assert LABEL.encode() in text and b"another output" in text
+    project.command("status", "--check", "--device", "gpu").passed()

@@ -86,7 +86,8 @@ class LocalEngine:
         return self._pool.submit(work)
 
     def confirm(self, job: Job, receipt: str) -> Future[bool]:
-        raise NotImplementedError("only a result from another machine has a receipt")
+        """No receipt is this machine's own."""
+        return self._pool.submit(lambda: False)
 
     def close(self) -> None:
         self._cancel.set()

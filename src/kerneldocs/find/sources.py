@@ -112,7 +112,9 @@ class SourceFiles:
             if path not in found and self._is_file(path) and not self._leaves(path):
                 follow(self._any_file(path), is_run=False)
         whole = replace(program, sources=tuple(marked.source for marked in found.values()))
-        routes = wanted_routes(libraries, whole) | command_routes(language.shell_commands(whole))
+        routes = wanted_routes(
+            libraries.union(command_routes(language.shell_commands(whole))), whole
+        )
         whole = replace(whole, gpu_libraries=routes, imports=frozenset(imports))
         return Gathered(whole, tuple(found.values()))
 

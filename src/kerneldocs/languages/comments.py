@@ -5,6 +5,8 @@ Recordings of format 1 store a hash of this text, so no change here may alter it
 
 import re
 
+from kerneldocs.model.program import Program
+
 C_SUFFIXES = (".cu", ".cuh", ".c", ".h", ".cpp", ".hpp", ".cc", ".hh", ".cxx", ".hxx", ".inl")
 _QUOTED = r""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"""
 _C_PIECE = re.compile(
@@ -30,6 +32,12 @@ def without_comments(text: str, path: str, language: str = "") -> str:
         if language or path.endswith(C_SUFFIXES)
         else text.replace("\r\n", "\n")
     )
+
+
+def bare_code(program: Program) -> str:
+    """All that its author tells it, to search for words in."""
+    texts = (without_comments(source.text, source.path) for source in program.code)
+    return "\n".join([*texts, *program.flags, *program.args, ""])
 
 
 def without_c_comments(text: str, *, keep_lines: bool = False) -> str:

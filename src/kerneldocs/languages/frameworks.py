@@ -1,9 +1,12 @@
-"""PyTorch, JAX and the like, which reach CUDA by themselves and have no emulator.
+"""The Python libraries that reach CUDA.
 
 Every Python snippet imports the list of names, so the rules live apart, in routes.py.
 """
 
-# These take a GPU wherever they find one.
+# The route of each module that the emulator can stand in for.
+EMULATED = {"cupy": "cupy", "cupyx": "cupy", "numba.cuda": "numba"}
+# The frameworks have no emulator, and each is a route of its own name. These take a GPU
+# wherever they find one.
 EAGER = frozenset((
     "triton", "jax", "tensorflow", "tinygrad", "warp", "pycuda", "cuda.bindings", "cuda.core",
     "cudf", "cuml", "cugraph",

@@ -1,14 +1,19 @@
 """The project's own Python packages, as this Python would import them."""
 
+import ast
 import functools
 import importlib.util
 import os
 import posixpath
+import re
 import sys
+from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
-from kerneldocs.languages.comments import without_comments
+from kerneldocs.languages.comments import bare_code, without_comments
+from kerneldocs.languages.python_syntax import parse_python
 from kerneldocs.languages.references import imported_modules, module_files
 from kerneldocs.languages.routes import route_of, wanted_routes
 from kerneldocs.model.program import Program
@@ -27,18 +32,36 @@ class ProjectModules:
 
     def routes(self, program: Program) -> frozenset[str]:
         """The routes to a GPU in the modules that a program imports, directly or not."""
+        modules = [self._read(path) for path in self._imported_by(program)]
+        routes = filter(None, (route_of(name) for module in modules for name in module.imports))
+        return wanted_routes(routes, program, "\n".join(module.code for module in modules))
+
+    def code_in_reach(self, program: Program) -> str:
+        """Its own code, and what it may call of those modules, going by names alone."""
+        code = [bare_code(program)]
+        definitions: dict[str, list[str]] = defaultdict(list)
+        for path in self._imported_by(program):
+            for name, text in self._read(path).statements:
+                (definitions[name] if name else code).append(text)
+        for text in code:  # which grows
+            for name in definitions.keys() & re.findall(r"\w+", text):
+                code += definitions.pop(name)
+        return "\n".join(code)
+
+    def _imported_by(self, program: Program) -> list[str]:
         if not any(map(self.places, program.imports)):
-            return frozenset()
+            return []
         python = (s for s in program.code if s == program.main or s.path.endswith(".py"))
         imports = [(name, "") for source in python for name in imported_modules(source.text)]
-        code: dict[str, str] = {}
+        paths: list[str] = []
         for name, folder in imports:  # which grows
             for path in self._files_of(name, folder):
-                if path not in code:
-                    code[path], names = self._read(path)
-                    imports += ((each, posixpath.dirname(path)) for each in names)
-        routes = filter(None, (route_of(name) for name, _ in imports))
-        return wanted_routes(routes, program, "\n".join(code.values()))
+                if path not in paths:
+                    paths.append(path)
+                    imports += (
+                        (each, posixpath.dirname(path)) for each in self._read(path).imports
+                    )
+        return paths
 
     def missing(self, program: Program) -> Iterator[str]:
         """The top-level modules that it imports, and that are neither installed nor beside it."""
@@ -72,13 +95,36 @@ class ProjectModules:
         )
         return filter(self._is_module, paths)
 
-    def _read_module(self, path: str) -> tuple[str, list[str]]:
-        text = Path(self._project.absolute(path)).read_text("utf-8", "replace")
-        return without_comments(text, path), list(imported_modules(text))
+    def _read_module(self, path: str) -> "_Module":
+        return _parsed(Path(self._project.absolute(path)).read_text("utf-8", "replace"))
 
     def _is_module(self, path: str) -> bool:
         file = path if path.endswith(".py") else f"{path}/__init__.py"
         return self._project.contains(file) and os.path.isfile(self._project.absolute(file))
+
+
+@dataclass(frozen=True)
+class _Module:
+    imports: list[str]
+    # The code of each top-level statement, after the name that it defines, or "" if it just runs.
+    statements: list[tuple[str, str]]
+
+    @property
+    def code(self) -> str:
+        return "\n".join(text for _, text in self.statements)
+
+
+@functools.lru_cache(4096)  # It outlasts a build, for `mkdocs serve`.
+def _parsed(text: str) -> _Module:
+    tree, lines, statements = parse_python(text), text.split("\n"), []
+    for node in tree.body if tree else ():
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            statements += [(alias.asname, alias.name) for alias in node.names if alias.asname]
+        else:
+            first = min(each.lineno for each in (node, *getattr(node, "decorator_list", ())))
+            code = without_comments("\n".join(lines[first - 1 : node.end_lineno]), ".py")
+            statements.append((getattr(node, "name", ""), code))
+    return _Module(list(imported_modules(text)), statements)
 
 
 def _installed_places(module: str) -> list[str]:

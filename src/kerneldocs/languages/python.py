@@ -1,7 +1,6 @@
 """Python: plain, or with CuPy or Numba on a GPU, or with their replacements on the CPU."""
 
 import os
-import shutil
 import sys
 import zlib
 from collections.abc import Iterator, Sequence
@@ -14,9 +13,8 @@ from kerneldocs.languages.language import SCRIPTS, Language
 from kerneldocs.languages.python_run import PythonRun
 from kerneldocs.languages.python_syntax import leading_imports, parse_python
 from kerneldocs.languages.references import References, references
-from kerneldocs.languages.routes import toolkit_commands
+from kerneldocs.languages.routes import require_toolkit
 from kerneldocs.languages.workspace import Workspace, not_compiled
-from kerneldocs.model.errors import Unavailable
 from kerneldocs.model.job import Job
 from kerneldocs.model.program import TOOLKIT, Program, Source
 from kerneldocs.model.result import SIMULATOR, Origin, Processor, Result
@@ -52,9 +50,7 @@ class Python(Language):
     def toolchain(self, job: Job) -> str:
         """The packages that it imports are among its reads."""
         tools, libraries = [sys.version, sys.prefix], job.program.gpu_libraries
-        for name in toolkit_commands(self.shell_commands(job.program)):
-            if not shutil.which(name):
-                raise Unavailable(f"{name} is not installed; get it with the CUDA toolkit")
+        require_toolkit(self.shell_commands(job.program))
         if job.target == "gpu":
             tools += map(python_gpu.installed_version, sorted(libraries & {"cupy", "numba"}))
         elif job.target == "check" and job.kernels:
@@ -120,7 +116,9 @@ class Python(Language):
         assert workspace.card
         origin = workspace.card.origin(run.cuda_version)
         libraries |= job.program.gpu_libraries & {TOOLKIT}
-        if libraries and libraries <= FRAMEWORKS | {TOOLKIT} and not run.made_context:
+        # A worker process is ended with no chance to tell, and so gets the benefit of the doubt.
+        used_card = run.made_context or run.had_workers
+        if libraries and libraries <= FRAMEWORKS | {TOOLKIT} and not used_card:
             origin = replace(_origin_on_cpu(run, emulated_numba=False), beside_gpu=True)
         return replace(result, origin=origin, gpu_libraries=libraries, packages=run.packages)
 

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from kerneldocs.languages import routes
 from kerneldocs.languages.comments import without_comments
+from kerneldocs.languages.frameworks import FRAMEWORKS
 from kerneldocs.languages.scripts import observer, outputs
 from kerneldocs.languages.workspace import Workspace, failure_of
 from kerneldocs.model.errors import Unavailable
@@ -67,6 +68,11 @@ class PythonRun:
         return bool(self._records["context"])
 
     @property
+    def had_workers(self) -> bool:
+        """Whether it forked with a card in sight, or used multiprocessing there."""
+        return bool(self._records["worker"])
+
+    @property
     def cuda_version(self) -> str | None:
         """That of the CUDA runtime under CuPy or Numba, or else nvcc's."""
         numbers = (nvidia.version_text(int(each)) for each in self._records["runtime"])
@@ -76,7 +82,10 @@ class PythonRun:
         """Whether a run on the CPU failed for want of a card, which the emulator cannot mend."""
         if result.failure is None or result.findings:
             return False
-        by_framework = self._frameworks and routes.lacked_gpu(result.failure, self._error(result))
+        # A missing package can end it before it comes to its framework.
+        is_early = result.failure.exception == "ModuleNotFoundError"
+        frameworks = self._frameworks or (is_early and self._program.gpu_libraries & FRAMEWORKS)
+        by_framework = frameworks and routes.lacked_gpu(result.failure, self._error(result))
         return bool(by_framework or self._records["needs-gpu"])
 
     @property
@@ -143,7 +152,7 @@ class PythonRun:
     def _error(self, result: Result) -> str:
         """The last words of a run that failed. A shell's errors stand among its output."""
         said = result.stdout if self._is_shell else result.stderr
-        return "\n".join(said.splitlines()[-4:]) if result.failure else ""
+        return "\n".join(said.splitlines()[-6:]) if result.failure else ""
 
     def _result(self, finished: Finished) -> Result:
         parts, failure = self._parts(finished.stdout), failure_of(finished)

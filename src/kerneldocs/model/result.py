@@ -174,6 +174,10 @@ class Result:
             kinds.add(self.failure.kind)
         return frozenset(kinds)
 
+    def broke_down(self, expected: frozenset[str]) -> bool:
+        """Whether it failed in a way that was not expected, and that no finding explains."""
+        return bool(self.failure and not self.findings and self.faults != expected)
+
     def outputs_of(self, part: int | None) -> tuple[Output, ...]:
         """One block's outputs, or all of them."""
         if part is None:

@@ -35,6 +35,8 @@ class Recordings:
         self._settings, self._broken_pages = settings, broken_pages
         self._snippets = {snippet.recording: snippet for snippet in snippets}
         self._is_in_git = Path(digests.project.root, ".git").exists()
+        # The files in which another process has put a GPU's result since we first read them.
+        self._arrivals: set[Path] = set()
         self.freshness = Freshness(settings, digests)
 
     def name(self, snippet: Snippet) -> str:
@@ -61,22 +63,18 @@ class Recordings:
         return recorded.result if recorded and self._is_fresh(snippet, recorded) else None
 
     @contextlib.contextmanager
-    def updating(self, snippet: Snippet, *, on_gpu: bool) -> Iterator[None]:
+    def updating(self, snippet: Snippet) -> Iterator[None]:
         """Within this, `get` gives what is on disk now, and no other process can change that."""
         path = self._paths[snippet.recording]
         with _writing():
             known = self._recording(path).gpu
             self._stored.update(self._read([path]))
             arrived = self._recording(path).gpu
-            is_news = arrived and arrived != known
-            if (
-                on_gpu
-                and arrived
-                and is_news
-                and not self.freshness.has_same_code(snippet, arrived)
-            ):
-                # The page has changed since we read it, and that result is of its new code.
-                self._paths[snippet.recording] = free_name(path, set(self._paths.values()))
+            if arrived and arrived != known:
+                self._arrivals.add(path)
+                if not self.freshness.has_same_code(snippet, arrived):
+                    # The page has changed since we read it, and that result is of its new code.
+                    self._paths[snippet.recording] = free_name(path, set(self._paths.values()))
             yield
 
     def put(self, snippet: Snippet, recorded: Recorded) -> None:
@@ -129,11 +127,11 @@ class Recordings:
 
     def _write_unless_changed(self, path: Path, recording: Recording) -> bool:
         with _writing():
-            now = self._read([path]).get(path)
-            before = self._stored.get(path)
-            if now != before and not (
+            now, before = self._read([path]).get(path), self._stored.get(path)
+            is_same = now == before or (
                 isinstance(now, Unreadable) and isinstance(before, Unreadable)
-            ):
+            )
+            if path in self._arrivals or not is_same:
                 return False
             self._write(path, recording)
             return True

@@ -27,6 +27,8 @@ SHARING_VARIABLES = {
     "XLA_PYTHON_CLIENT_PREALLOCATE": "false",
     "TF_FORCE_GPU_ALLOW_GROWTH": "true",
 }
+# A snippet may itself run kerneldocs, which must not wait for the place that the snippet has.
+_HELD_VARIABLE = "KERNELDOCS_HAS_CARD"
 _RETRY_SECONDS = 0.005
 _QUIET_SECONDS = 3
 # It exits with the driver's error code.
@@ -49,6 +51,9 @@ def reserved(preferred: Card, cancel: Event, *, alone: bool) -> Iterator[dict[st
     Gives the variables that make it a program's device 0. The other cards follow it, so that a
     program written for several still finds them.
     """
+    if os.environ.get(_HELD_VARIABLE):
+        yield {}
+        return
     alike = [each for each in _beginning_with(preferred) if each.name == preferred.name]
     while alike:
         with ExitStack() as held:
@@ -57,7 +62,7 @@ def reserved(preferred: Card, cancel: Event, *, alone: bool) -> Iterator[dict[st
             held.callback(_ours.remove, card)
             visible = {"CUDA_VISIBLE_DEVICES": ",".join(c.selector for c in _beginning_with(card))}
             if not (card.is_exclusive and _is_taken(visible, cancel)):
-                yield visible
+                yield visible | {_HELD_VARIABLE: "1"}
                 return
         alike.remove(card)
     raise Unavailable(

@@ -119,7 +119,7 @@ class Audit:
             result = yield self._devices.job(snippet, "cpu", mode)
         except UserError as error:
             raise CpuFellShort(error.message) if gpu_ran_it else error from None
-        has_failed = result.failure and not result.findings and result.faults != snippet.run.expect
+        has_failed = result.broke_down(snippet.run.expect)
         # An error that comes only in another order is what that run looks for.
         if gpu_ran_it and has_failed and not (mode and "failure" in result.faults):
             raise CpuFellShort(shortcoming(result))

@@ -67,6 +67,7 @@ class Build:
         self._results: dict[Location, Future[Result]] = {}
         self._traces: dict[Location, Future[Trace | None]] = {}
         self._counts: dict[Location, Future[tuple[KernelCounts, ...]]] = {}
+        self._values: dict[Quote, str] = {}
         self._unreadable = dict(found.unreadable)
         self._downloads: set[Download] = set()
         # Further files that pages link to, by their path in our folder of the site.
@@ -121,7 +122,7 @@ class Build:
                     with contextlib.suppress(UserError):
                         if (result := self._result(snippet)) is None:
                             return render_value("(not run yet)", NOT_RUN_YET.label)
-                        return self._render_value(each, snippet, result)
+                        return self._value(each, snippet, result)
         return render_value(span, "This value fails the build")
 
     def substitute(self, name: str, file: Path) -> Substitute | None:
@@ -184,6 +185,11 @@ class Build:
         check_outcome(snippet, result)
         return result
 
+    def _value(self, value: Quote, snippet: Snippet, shown: Result) -> str:
+        if value not in self._values:
+            self._values[value] = self._render_value(value, snippet, shown)
+        return self._values[value]
+
     def _render_value(self, value: Quote, snippet: Snippet, shown: Result) -> str:
         from kerneldocs.render.values import quoted_value
         from kerneldocs.workflows.quotes import NotMeasuredYet, source_of
@@ -199,7 +205,7 @@ class Build:
         view, assets = NOT_RUN_YET, self.root_url + ASSETS
         if result := self._result(snippet):
             for value in snippet.display.quotes:
-                self._render_value(value, snippet, result)
+                self._value(value, snippet, result)  # The fence reports what is wrong with it.
             view = output_view(snippet, result, self._traces[snippet.location].result())
             view = replace(view, counts=self._render_counts(snippet, assets))
             snippet = replace(snippet, program=snippet.program_on(gpu=result.origin.saw_gpu))

@@ -55,8 +55,9 @@ class Devices:
     def gpu_job(self, snippet: Snippet, libraries: frozenset[str] = frozenset()) -> Job:
         """`libraries` are those that a run has shown it to use."""
         program = replace(snippet.program, gpu_libraries=libraries | snippet.program.gpu_libraries)
+        code = self._site.owed.modules.code_in_reach(program) if self._site else ""
         # In company, one that is meant to fail could do so for the wrong reason.
-        alone = bool(snippet.run.measures or snippet.run.expect or may_measure(program))
+        alone = bool(snippet.run.measures or snippet.run.expect or may_measure(code))
         return replace(self.job(snippet, "gpu"), program=program, alone=alone)
 
     def live(self, snippet: Snippet) -> Steps[Result]:
@@ -183,7 +184,7 @@ class Devices:
         if not (self._site and snippet.may_use_gpu and self._settings.device != "cpu"):
             return frozenset()
         if has_libraries and (self._settings.is_remote or nvidia.card_count()):
-            return self._site.owed.likely_routes(snippet) - {TOOLKIT}
+            return self._site.owed.likely_routes(snippet)
         return frozenset()
 
     def _on_gpu_if_possible(
@@ -192,6 +193,8 @@ class Devices:
         device, why_not = self._settings.device, "the device is set to cpu"
         if device != "cpu":
             try:
+                if not self._settings.is_remote:
+                    nvidia.cards()  # With no card, that saves reading the project's modules.
                 result = yield self.gpu_job(snippet, libraries)
             except Unavailable as missing:
                 why_not = missing.message
@@ -220,22 +223,21 @@ class Devices:
 
     def _fell_short(self, snippet: Snippet, result: Result) -> bool:
         """Whether a run on the CPU failed in a way that a GPU's would not."""
-        if not (self._site and (failure := result.failure)) or result.findings:
+        if not (self._site and (failure := result.failure)):
             return False
-        if failure.needs_gpu:
-            return True
-        on_gpu = None if result.faults == snippet.run.expect else self.fresh_gpu(snippet)
-        if on_gpu is None or on_gpu.faults != snippet.run.expect:
-            return False
+        if not failure.needs_gpu:
+            on_gpu = self.fresh_gpu(snippet) if result.broke_down(snippet.run.expect) else None
+            if on_gpu is None or on_gpu.faults != snippet.run.expect:
+                return False
         # If the CPU once ran this very code, an error shows that something else has changed.
         is_error = failure.kind in ("failure", "compile-error")
-        return not (is_error and self._site.recordings.fresh_cpu(snippet))
+        lacks_package = failure.needs_gpu and failure.exception == "ModuleNotFoundError"
+        return not is_error or lacks_package or not self._site.recordings.fresh_cpu(snippet)
 
     def _on_cpu(self, snippet: Snippet) -> Steps[Result]:
         """A page that was recorded in Numba's simulator stays there, if it works only there."""
         result = yield (job := self.job(snippet, "cpu"))
-        has_failed = result.failure and not result.findings and result.faults != job.expect
-        if has_failed and "numba" in result.gpu_libraries and self._site:
+        if result.broke_down(job.expect) and "numba" in result.gpu_libraries and self._site:
             recorded = self._site.recordings.get(snippet).cpu
             if recorded and recorded.result.origin.used_simulator:
                 return (yield replace(job, mode=replace(job.mode, simulated=True)))

@@ -6,7 +6,10 @@ from typing import TYPE_CHECKING
 
 from kerneldocs.languages.frameworks import FRAMEWORKS
 from kerneldocs.languages.project_modules import ProjectModules
-from kerneldocs.model.errors import UserError
+from kerneldocs.languages.registry import language_of
+from kerneldocs.languages.routes import require_toolkit
+from kerneldocs.model.errors import Unavailable, UserError
+from kerneldocs.model.program import TOOLKIT, Program
 from kerneldocs.model.snippet import Snippet
 
 if TYPE_CHECKING:
@@ -36,12 +39,13 @@ class OwedRuns:
                 return bool(
                     cpu.gpu_libraries or imported & snippet.program.gpu_libraries & FRAMEWORKS
                 )
-        return bool(self.likely_routes(snippet))
+        return bool(self.likely_routes(snippet)) or _lacks_toolkit(snippet.program)
 
     def likely_routes(self, snippet: Snippet) -> frozenset[str]:
         """Those in its source and in the project's modules, and any that a run here has shown."""
         seen = self._site.cache.store.get(_key(snippet), frozenset[str]) or ()
-        return snippet.program.gpu_libraries.union(self.modules.routes(snippet.program), seen)
+        program = snippet.program
+        return program.gpu_libraries.union(self.modules.routes(program), seen) - {TOOLKIT}
 
     def note_routes(self, snippet: Snippet, routes: frozenset[str]) -> None:
         """Remember what a run has shown, since one that failed leaves no recording."""
@@ -56,6 +60,14 @@ class OwedRuns:
         with contextlib.suppress(UserError):  # A GPU's run may replace a damaged file.
             return self._site.recordings.fresh_gpu(snippet) is not None
         return False
+
+
+def _lacks_toolkit(program: Program) -> bool:
+    try:
+        require_toolkit(language_of(program).shell_commands(program))
+    except Unavailable:
+        return True
+    return False
 
 
 def _key(snippet: Snippet) -> str:

@@ -32,7 +32,7 @@ class Pack:
 
 def make_pack(site: Site, groups: Sequence[Group], *, everything: bool) -> Pack:
     """The pack of the runs that are owed, or of every GPU snippet."""
-    devices, luggage, owed = Devices(site.settings), Luggage(site.project), site.owed
+    devices, luggage, owed = Devices(site.settings, site), Luggage(site.project), site.owed
     tasks: list[Task] = []
     problems: list[UserError] = []
     not_installed: set[str] = set()

@@ -32,7 +32,7 @@ def source_of(quote: Quote, snippet: Snippet, shown: Result, site: Site) -> Resu
 def _is_emulated_measurement(quote: Quote, snippet: Snippet, shown: Result, site: Site) -> bool:
     if shown.origin.saw_gpu or not (snippet.may_use_gpu and shown.gpu_libraries):
         return False
-    if shown.origin.was_timed or reads_clock(snippet.program):
+    if shown.origin.was_timed or reads_clock(site.owed.modules.code_in_reach(snippet.program)):
         return True
     varying = (each.comparison.varies for each in site.groups[snippet.recording])
     return any(varies_covers(quote, shown, each) for each in filter(None, varying))

@@ -125,7 +125,7 @@ class Recorder:
         first, recordings = group[0], self._recordings
         on_gpu, replaces = result.origin.saw_gpu, ""
         new = recordings.freshness.record(first, result)
-        with recordings.updating(first, on_gpu=on_gpu):
+        with recordings.updating(first):
             try:
                 stored = recordings.get(first)
             except Unreadable as error:
@@ -218,9 +218,9 @@ def _when(result: Result) -> str:
 
 def _has_failed_alone(emulated: Result, on_gpu: Result) -> bool:
     """Whether the CPU failed with no finding, and not as the GPU did."""
-    if emulated.failure is None or emulated.findings:
-        return False
-    return emulated.failure.needs_gpu or emulated.faults != on_gpu.faults
+    return emulated.broke_down(on_gpu.faults) or bool(
+        emulated.failure and emulated.failure.needs_gpu
+    )
 
 
 def _check_outcomes(group: Group, result: Result) -> None:

@@ -1,5 +1,6 @@
 """A PyTorch that makes a context for the device "cuda", and otherwise needs no driver."""
 
+import multiprocessing  # noqa: F401 (as the real one does)
 from types import SimpleNamespace
 
 import pretend

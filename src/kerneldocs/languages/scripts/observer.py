@@ -17,7 +17,7 @@ from collections.abc import Callable, Iterator
 from types import FrameType
 from typing import Any, NoReturn
 
-from kerneldocs.languages.frameworks import FRAMEWORKS
+from kerneldocs.languages.frameworks import EMULATED, FRAMEWORKS
 from kerneldocs.languages.scripts import outputs
 from kerneldocs.system.project import Project
 
@@ -27,7 +27,6 @@ VARIABLE = "KERNELDOCS_OBSERVER"
 # "outline" tells how a read found the project: its kind, path and outline, joined by "//".
 READ_KINDS = ("code", "data", "folder", "search", "outline")
 
-_GPU_MODULES = {"cupy": "cupy", "cupyx": "cupy", "numba.cuda": "numba"}
 _STANDARD_LIBRARY = os.path.join(os.path.dirname(os.__file__), "")
 _OURS = os.path.normpath(os.path.join(__file__, "../../..")) + "/"
 _MODULE_SUFFIXES = (".py", "/__init__.py", *_imp.extension_suffixes())
@@ -104,6 +103,10 @@ class Observer:
         self._project = Project(root, tuple(hidden))
         self._sees_card = os.environ.get("CUDA_VISIBLE_DEVICES") != ""
         self.note("started", "")
+        if self._sees_card:
+            os.register_at_fork(after_in_child=lambda: self.note("worker", ""))
+            if "--multiprocessing-fork" in sys.orig_argv:
+                self.note("worker", "")
         outputs.claim_display()
         return not any(map(os.path.isfile, self._relative))
 
@@ -250,7 +253,7 @@ class Observer:
                 self._read(os.path.join(path, os.path.basename(entry)), "data")
 
     def _on_exec(self, _: object) -> None:
-        for module, library in _GPU_MODULES.items():
+        for module, library in EMULATED.items():
             if module in sys.modules:
                 self.note("gpu", library)
         if "numba.cuda.simulator_init" in sys.modules:

@@ -57,6 +57,8 @@ def forked(modules: list[str], channel: int) -> list[str]:
         torch_generator.seed()
     if numpy_random := sys.modules.get("numpy.random"):
         numpy_random.seed()
+    if processes := sys.modules.get("multiprocessing.process"):
+        vars(processes)["ORIGINAL_DIR"] = os.getcwd()
     if tempfile := sys.modules.get("tempfile"):
         vars(tempfile)["tempdir"] = None
     return argv[2:] if argv[1] == __file__ else argv[1:]
@@ -92,7 +94,8 @@ def run(argv: list[str]) -> None:
     vars(program).update(__file__=file, __builtins__=builtins)
     # Our own module must stay alive, since this function uses its globals.
     sys.modules[f"{observer.__package__}.run_python"] = sys.modules["__main__"]
-    sys.modules["__main__"] = program
+    # The second is multiprocessing's name for it, if a warm parent has loaded that.
+    sys.modules.update(dict.fromkeys({"__main__", "__mp_main__"} & sys.modules.keys(), program))
     parts = []
     try:
         parts = compiled_parts(file, outputs.part_starts)
