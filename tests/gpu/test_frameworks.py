@@ -167,6 +167,13 @@ def test_nvidias_commands_are_owed_and_not_an_error(project):
     assert project.texts(".kd-label") == ["Not run yet"]
 
 
+def test_commands_that_need_no_card_bear_its_name_only_if_their_author_asks_for_it(project, card):
+    commands = "$ nvcc -ptx k.cu -o k.ptx"
+    project.page(fence("console run", commands), fence('console run needs="gpu"', f"{commands} -G"))
+    project.build("--strict", **card).passed()
+    assert project.texts(".kd-label") == [f"{ON_CPU}, with nvcc 12.9", ON_CARD]
+
+
 def test_a_cmake_project_for_the_native_card_is_owed(project):
     require(shutil.which("cmake"), "no CMake")
     require_nvcc()

@@ -108,11 +108,10 @@ class Python(Language):
         result, libraries = run.execute(command, variables, launcher), run.gpu_libraries
         if run.used_simulator and libraries == {"numba"}:
             return replace(result, origin=Origin("simulator"), gpu_libraries=libraries)
-        # Only what was expected, since a package may import CuPy or Numba and never use it.
-        for library in sorted(
-            expected & libraries if result.failure or not run.made_context else ()
-        ):
-            python_gpu.require_working(library, workspace)
+        if result.failure or not run.made_context:
+            # Only what was expected, since a package may import CuPy or Numba and never use it.
+            for library in sorted(expected & libraries):
+                python_gpu.require_working(library, workspace)
         assert workspace.card
         origin = workspace.card.origin(run.cuda_version)
         libraries |= job.program.gpu_libraries & {TOOLKIT}

@@ -54,7 +54,10 @@ class Devices:
 
     def gpu_job(self, snippet: Snippet, libraries: frozenset[str] = frozenset()) -> Job:
         """`libraries` are those that a run has shown it to use."""
-        program = replace(snippet.program, gpu_libraries=libraries | snippet.program.gpu_libraries)
+        libraries |= snippet.program.gpu_libraries
+        if snippet.run.needs_gpu:
+            libraries -= {TOOLKIT}  # Its author knows of a use of the card that we cannot see.
+        program = replace(snippet.program, gpu_libraries=libraries)
         code = self._site.owed.modules.code_in_reach(program) if self._site else ""
         # In company, one that is meant to fail could do so for the wrong reason.
         alone = bool(snippet.run.measures or snippet.run.expect or may_measure(code))
@@ -152,9 +155,9 @@ class Devices:
         return (yield replace(job, expect=job.expect & {"compile-error"}))
 
     def fresh_gpu(self, snippet: Snippet) -> Result | None:
-        return (
-            self._site.recordings.fresh_gpu(snippet) if self._site and snippet.may_use_gpu else None
-        )
+        if self._site is None or not snippet.may_use_gpu:
+            return None
+        return self._site.recordings.fresh_gpu(snippet)
 
     def _choose(self, snippet: Snippet, *, prefer_recording: bool) -> Steps[Result]:
         libraries: frozenset[str] = frozenset()
@@ -202,9 +205,9 @@ class Devices:
                     self.passed_by[snippet.location] = why_not
                     notify(f"the GPU was passed by: {why_not}")
             else:
-                return (
-                    result if used_card(snippet, result) else (yield from self._stand_in(snippet))
-                )
+                if used_card(snippet, result):
+                    return result
+                return (yield from self._stand_in(snippet))
         if snippet.run.needs_gpu:
             raise NeedsGpu(f'it is marked needs="gpu", and {why_not}')
         if self._settings.requires_gpu:

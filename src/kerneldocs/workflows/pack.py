@@ -53,11 +53,7 @@ def make_pack(site: Site, groups: Sequence[Group], *, everything: bool) -> Pack:
                 elif is_packed:
                     not_installed.add(name)
                 else:
-                    message = (
-                        f"left out, as `{name}` is not installed here, so whether it uses a GPU is"
-                    )
-                    advice = 'unknown; install that, or mark it needs="gpu" or needs="cpu"'
-                    problems.append(UserError(f"{message} {advice}", snippet.location))
+                    problems.append(_undecided(name).placed(snippet.location))
     return Pack(pack(tasks, luggage, site.settings), len(tasks), problems, sorted(not_installed))
 
 
@@ -76,6 +72,13 @@ def _not_found(site: Site, module: str, source: str) -> UserError:
     return UserError(
         f"cannot find the project's module `{module}`, so it is not in the pack; "
         f"install the project, or set PYTHONPATH={shlex.quote(folder)}"
+    )
+
+
+def _undecided(module: str) -> UserError:
+    return UserError(
+        f"left out, as `{module}` is not installed here, so whether it uses a GPU is unknown; "
+        'install that, or mark it needs="gpu" or needs="cpu"'
     )
 
 
