@@ -1,5 +1,7 @@
 """No merge, and no second `record`, costs a GPU's result."""
 
+import re
+
 import pytest
 
 from support.git import commit, git
@@ -50,6 +52,19 @@ def test_a_conflict_in_a_recording_keeps_both_sides(project, on_branch, side_tak
     project.page(says("one", 'name="n"'), says("two"))
     project.build("--strict").passed()
     assert project.outputs() == ["one", "two"]
+
+
+def test_a_merge_may_leave_a_cpus_result_from_each_branch_in_one_file(project, card):
+    project.page(fence("python run", "import cupy\nprint(1)"))
+    project.command("record", **card).passed()
+    [(name, text)] = project.recordings().items()
+    start, on_gpu, rest = text.decode().split("[[result]]")
+    on_cpu, end = rest.split("[end]")
+    older = re.sub(r"date = .*", "date = 2001-01-01", on_cpu).replace("\n1\n", "\n0\n")
+    merged = "[[result]]".join([start, on_gpu, on_cpu, older])
+    project.write(f"snippets/recordings/{name}", f"{merged}[end]{end}")
+    project.command("status", "--check", "--device", "gpu").passed()
+    project.pytest().passed()
 
 
 @pytest.mark.parametrize("new_code", ["import cupy", "import cupy as cp"])

@@ -33,9 +33,11 @@ class Recording:
 
     @classmethod
     def of(cls, results: list[Recorded]) -> "Recording":
-        by_device = {recorded.result.origin.saw_gpu: recorded for recorded in results}
-        if len(by_device) != len(results):
-            raise ValueError("it has two results from the same kind of device")
+        """A merge may leave a CPU's result from each of two branches. The newer one stands."""
+        if sum(recorded.result.origin.saw_gpu for recorded in results) > 1:
+            raise ValueError("it has two results from a GPU")
+        in_order = sorted(results, key=lambda recorded: time_of(recorded.result))
+        by_device = {recorded.result.origin.saw_gpu: recorded for recorded in in_order}
         return cls(by_device.get(True), by_device.get(False))
 
 
