@@ -216,12 +216,18 @@ class PageReader:
         parts = []
         for part, snippet in enumerate(snippets):
             code = snippet.display.code and joined.placed(part, snippet.display.code)
-            run = replace(snippet.run, checks=checks, expect=expect, needs_cpu=needs_cpu)
+            run = replace(
+                snippet.run,
+                checks=checks,
+                expect=expect,
+                emulator_args=smaller,
+                needs_cpu=needs_cpu,
+            )
             parts.append(
                 replace(
                     snippet,
                     program=program,
-                    run=replace(run, emulator_args=smaller),
+                    run=run,
                     display=replace(snippet.display, code=code),
                     line_maps=gathered.line_maps,
                     part=part,

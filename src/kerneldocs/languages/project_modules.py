@@ -28,6 +28,8 @@ class ProjectModules:
     def __init__(self, project: Project) -> None:
         self._project = project
         self.places = functools.cache(self._find_places)
+        # Each block of a session asks, and so does each value in prose.
+        self.code_in_reach = functools.cache(self._find_code_in_reach)
         self._read = functools.cache(self._read_module)
 
     def routes(self, program: Program) -> frozenset[str]:
@@ -36,7 +38,7 @@ class ProjectModules:
         routes = filter(None, (route_of(name) for module in modules for name in module.imports))
         return wanted_routes(routes, program, "\n".join(module.code for module in modules))
 
-    def code_in_reach(self, program: Program) -> str:
+    def _find_code_in_reach(self, program: Program) -> str:
         """Its own code, and what it may call of those modules, going by names alone."""
         code = [bare_code(program)]
         definitions: dict[str, list[str]] = defaultdict(list)

@@ -39,6 +39,10 @@ class Recordings:
         self._arrivals: set[Path] = set()
         self.freshness = Freshness(settings, digests)
 
+    def assign_files(self) -> None:
+        """Give each snippet its file now. Otherwise the first lookup does, in whatever thread."""
+        _ = self._paths
+
     def name(self, snippet: Snippet) -> str:
         return self._settings.name_of(self._paths[snippet.recording])
 
@@ -122,7 +126,6 @@ class Recordings:
                         target = path if is_free else free_name(path, ())
                         self._write(target, side)
                         written.setdefault(path, []).append(target)
-        self.unused()  # Files are shared out now, before other threads look at them while we write.
         return written
 
     def _write_unless_changed(self, path: Path, recording: Recording) -> bool:

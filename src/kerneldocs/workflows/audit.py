@@ -14,7 +14,7 @@ from kerneldocs.model.result import Result
 from kerneldocs.model.snippet import Snippet
 from kerneldocs.render.output import output_view
 from kerneldocs.workflows.devices import CpuFellShort, Devices, record_command, shortcoming
-from kerneldocs.workflows.quotes import source_of
+from kerneldocs.workflows.quotes import value_of
 from kerneldocs.workflows.site import Site
 
 
@@ -64,7 +64,7 @@ class Audit:
     def _check_page(self, snippet: Snippet, shown: Result) -> Steps[None]:
         """That the output fits the fence's options, and the values that prose takes from it."""
         for quote in snippet.display.quotes:
-            source_of(quote, snippet, shown, self._site)
+            value_of(quote, snippet, shown, self._site)
         output_view(snippet, shown, (yield from self._devices.trace(snippet)))
         yield from self._devices.counts(snippet)
 

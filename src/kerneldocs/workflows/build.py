@@ -191,15 +191,14 @@ class Build:
         return self._values[value]
 
     def _render_value(self, value: Quote, snippet: Snippet, shown: Result) -> str:
-        from kerneldocs.render.values import quoted_value
-        from kerneldocs.workflows.quotes import NotMeasuredYet, source_of
+        from kerneldocs.workflows.quotes import NotMeasuredYet, value_of
 
         try:
-            source = source_of(value, snippet, shown, self.site)
+            text, origin = value_of(value, snippet, shown, self.site)
         except NotMeasuredYet as error:
             self.warnings.append(error)
             return render_value("not measured yet", "Only a GPU can give this value")
-        return render_value(quoted_value(value, source), source.origin.label)
+        return render_value(text, origin.label)
 
     def _render_snippet(self, snippet: Snippet, md: Markdown) -> str:
         view, assets = NOT_RUN_YET, self.root_url + ASSETS

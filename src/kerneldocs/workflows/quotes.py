@@ -1,7 +1,7 @@
 """Chooses the result that a value in prose comes from. A measurement comes only from a GPU."""
 
 from kerneldocs.languages.measuring import reads_clock
-from kerneldocs.model.result import Result
+from kerneldocs.model.result import Origin, Result
 from kerneldocs.model.snippet import Quote, Snippet
 from kerneldocs.render.values import quoted_value, varies_covers
 from kerneldocs.workflows.devices import NotRunYet, record_command
@@ -12,7 +12,7 @@ class NotMeasuredYet(NotRunYet):
     """Prose quotes a measurement that no GPU has made of this code."""
 
 
-def source_of(quote: Quote, snippet: Snippet, shown: Result, site: Site) -> Result:
+def value_of(quote: Quote, snippet: Snippet, shown: Result, site: Site) -> tuple[str, Origin]:
     """`shown` is the result under the fence. Raises UserError if the pattern does not fit."""
     source = shown
     if _is_emulated_measurement(quote, snippet, shown, site):
@@ -25,8 +25,7 @@ def source_of(quote: Quote, snippet: Snippet, shown: Result, site: Site) -> Resu
                 quote.location,
             )
         source = on_gpu
-    quoted_value(quote, source)
-    return source
+    return quoted_value(quote, source), source.origin
 
 
 def _is_emulated_measurement(quote: Quote, snippet: Snippet, shown: Result, site: Site) -> bool:

@@ -82,7 +82,10 @@ class Recorder:
 
     def resolve_conflicts(self) -> Iterator[str]:
         name = self._settings.name_of
-        for path, files in self._recordings.resolve_conflicts().items():
+        resolved = self._recordings.resolve_conflicts()
+        # Before the runs start, whose threads look up recordings while this one writes them.
+        self._recordings.assign_files()
+        for path, files in resolved.items():
             self.written.update(map(name, files))
             yield f"resolved the conflict in {name(path)}; git add {' '.join(map(name, files))}"
 
