@@ -201,7 +201,7 @@ def test_the_worst_request_is_kept(launches):
     assert (worst.width, worst.transactions, worst.ideal) == (4, 4, 2)
 
 
-def test_neither_the_order_of_warps_nor_a_run_that_is_too_long_changes_other_counts(run):
+def test_neither_the_batch_of_warps_nor_a_run_that_is_too_long_changes_other_counts(run):
     launches = run("with the long one", counted=True, reordered=True)
     assert [name for name, counts in launches.items() if not counts.complete] == ["too long"]
     del launches["too long"]

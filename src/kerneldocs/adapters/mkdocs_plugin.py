@@ -24,7 +24,7 @@ from kerneldocs.find.notebooks import read_notebook
 from kerneldocs.model.errors import UserError, counted
 from kerneldocs.render.block import render_problem
 from kerneldocs.render.templating import render_template
-from kerneldocs.workflows.build import ASSETS, OWN_ASSETS, Build, Substitute
+from kerneldocs.workflows.build import ASSETS, OWN_ASSETS, Build, PreparedPage
 
 if TYPE_CHECKING:
     from mkdocs.livereload import LiveReloadServer
@@ -47,7 +47,7 @@ class KernelDocsPlugin(BasePlugin[PluginConfig]):
         # The page being rendered.
         self._page = ""
         self._own_file: str | None = None
-        self._substitute: Substitute | None = None
+        self._prepared: PreparedPage | None = None
         # The text of each notebook to download, which replaces mkdocs-jupyter's plain copy.
         self._notebooks: dict[Path, str] = {}
 
@@ -125,11 +125,11 @@ class KernelDocsPlugin(BasePlugin[PluginConfig]):
         self._own_file = source
         self._build.root_url = _root_url(page)
         try:
-            self._substitute = self._build.substitute(self._page, Path(source)) if source else None
+            self._prepared = self._build.prepare_page(self._page, Path(source)) if source else None
         except OSError as error:
             raise PluginError(f"{self._page}: cannot write to the cache: {error}") from error
-        if self._substitute:
-            page.file.abs_src_path = str(self._substitute.file)
+        if self._prepared:
+            page.file.abs_src_path = str(self._prepared.file)
 
     # First, so that no other plugin reads a snippet as a template.
     @event_priority(100)
@@ -142,11 +142,11 @@ class KernelDocsPlugin(BasePlugin[PluginConfig]):
     def on_page_content(
         self, html: str, /, *, page: Page, config: MkDocsConfig, files: Files
     ) -> str:
-        if self._substitute is None:
+        if self._prepared is None:
             return html
-        page.file.abs_src_path, label = self._own_file, self._substitute.label
-        if self._substitute.problem:
-            return render_problem(self._substitute.problem)
+        page.file.abs_src_path, label = self._own_file, self._prepared.label
+        if self._prepared.problem:
+            return render_problem(self._prepared.problem)
         download = None
         if config.plugins[JUPYTER].config["include_source"]:
             download = posixpath.basename(page.file.src_uri)
@@ -155,7 +155,7 @@ class KernelDocsPlugin(BasePlugin[PluginConfig]):
 
         links = NotebookLinks(page, files, config.site_url)
         if download:
-            executed = read_notebook(self._page, self._substitute.file.read_text("utf-8-sig"))
+            executed = read_notebook(self._page, self._prepared.file.read_text("utf-8-sig"))
             target = Path(page.file.abs_dest_path).with_name(download)
             self._notebooks[target] = with_links(executed, links.in_download)
         strip = str(render_template("notebook.html", label=label, download=download))

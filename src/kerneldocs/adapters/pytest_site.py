@@ -15,8 +15,8 @@ from kerneldocs.adapters.site import config_file_in, load_site
 from kerneldocs.compare.expectation import NotReached
 from kerneldocs.model.errors import Location, Unavailable, UserError, counted
 from kerneldocs.model.snippet import Directive, Snippet
-from kerneldocs.workflows.audit import Audit
 from kerneldocs.workflows.site import Site
+from kerneldocs.workflows.snippet_test import SnippetTest
 
 _TEST_NAME = re.compile(r"(.+\.(?:md|markdown|ipynb)):(\d+)(?:\[.*\])?")
 # Properties of a test, which reach the summary also from a worker of pytest-xdist.
@@ -46,13 +46,13 @@ class SiteTests:
             raise pytest.UsageError(f"--kerneldocs: {error}") from error
 
     @cached_property
-    def audit(self) -> Audit:
+    def tester(self) -> SnippetTest:
         try:
             runner = self.site.runner(live=True)
         except UserError as error:
             pytest.exit(f"--kerneldocs: {error}", pytest.ExitCode.USAGE_ERROR)
         self._config.add_cleanup(runner.close)
-        return Audit(self.site, runner)
+        return SnippetTest(self.site, runner)
 
     @cached_property
     def subjects(self) -> dict[Path, list[tuple[Location, Snippet | Directive | UserError]]]:
@@ -106,7 +106,7 @@ class SiteTests:
             is_worker = "PYTEST_XDIST_WORKER" in os.environ and hasattr(self._config, "workerinput")
             for due in [item] if is_worker else item.session.items:
                 if isinstance(due, PageItem) and due.snippet:
-                    self.audit.start(due.snippet)
+                    self.tester.start(due.snippet)
 
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
         for report in terminalreporter.stats.get("failed", ()):
@@ -121,19 +121,19 @@ class SiteTests:
             terminalreporter.write_line(f"{what} {counted(count, 'snippet')}: {why}", yellow=True)
 
     def check(self, snippet: Snippet, item: pytest.Item) -> None:
-        audit, where = self.audit, snippet.location
+        tester, where = self.tester, snippet.location
         try:
-            audit.start(snippet).result()
+            tester.start(snippet).result()
         finally:
             for what, reasons in {
-                "NVIDIA's compilers did not check": audit.unchecked,
-                "The emulator's checks were skipped for": audit.not_emulated,
-                "The GPU was passed by for": audit.passed_by,
+                "NVIDIA's compilers did not check": tester.unchecked,
+                "The emulator's checks were skipped for": tester.not_emulated,
+                "The GPU was passed by for": tester.passed_by,
             }.items():
                 if where in reasons:
                     item.user_properties.append((_SUMMARY, (what, reasons[where])))
-        if where in audit.unchecked and self._config.getoption("kerneldocs_require_nvidia"):
-            raise UserError(f"NVIDIA's compilers must check it, but {audit.unchecked[where]}")
+        if where in tester.unchecked and self._config.getoption("kerneldocs_require_nvidia"):
+            raise UserError(f"NVIDIA's compilers must check it, but {tester.unchecked[where]}")
 
     def is_picked(self, page: Path, line: int) -> bool:
         return page not in self._picked or line in self._picked[page]

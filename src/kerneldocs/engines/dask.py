@@ -17,9 +17,9 @@ import msgspec
 
 from kerneldocs.engines import dask_worker
 from kerneldocs.engines.engine import Engine
-from kerneldocs.engines.far_side import Task
-from kerneldocs.engines.pack import Luggage, order_of
+from kerneldocs.engines.pack import Payload, batch_of
 from kerneldocs.engines.remote import EngineError, RemoteEngine
+from kerneldocs.engines.remote_main import Task
 from kerneldocs.engines.results import validate
 from kerneldocs.engines.version import own_version
 from kerneldocs.model.errors import NoCard, Unavailable
@@ -72,15 +72,15 @@ class DaskEngine(RemoteEngine):
         return f"dask {self._address} {self._cards if job.target == 'gpu' else ''}"
 
     def send(self, task: Task, reads: Sequence[Read]) -> Future[Result]:
-        luggage = Luggage(self._digests.project)
-        luggage.add(task, reads)
+        payload = Payload(self._digests.project)
+        payload.add(task, reads)
         files = {
             path: None if file.is_dir() else (file.stat().st_mode, file.read_bytes())
-            for path, file in luggage.files()
+            for path, file in payload.files()
         }
-        order = order_of([task], luggage, self._settings)
+        batch = batch_of([task], payload, self._settings)
         # As one opaque call, since Dask would look for keys of its own among the arguments.
-        call = partial(dask_worker.run, self._client.id, order, files)
+        call = partial(dask_worker.run, self._client.id, batch, files)
         self._submit(future := Future[Result](), task.job.target == "gpu", call)
         return future
 

@@ -10,7 +10,7 @@ from threading import Lock, Semaphore, local
 import distributed
 import msgspec
 
-from kerneldocs.engines.far_side import Order, TaskRunner, as_data, jobs_here
+from kerneldocs.engines.remote_main import Batch, TaskRunner, as_data, jobs_here
 from kerneldocs.model.errors import NoCard, Unavailable
 from kerneldocs.system import nvidia
 from kerneldocs.system.process import scratch_folder
@@ -21,7 +21,7 @@ Files = Mapping[str, tuple[int, bytes] | None]
 
 
 @dataclass(frozen=True)
-class _Visit:
+class _ClientEngine:
     folder: Path
     runner: TaskRunner
 
@@ -50,7 +50,7 @@ class _Turns:
 _shared_turns = functools.cache(_Turns)
 _lock = Lock()
 # By client, and then by the project's folders that Python searches and the number of turns.
-_visits: dict[str, dict[tuple[tuple[str, ...], int], _Visit]] = {}
+_engines: dict[str, dict[tuple[tuple[str, ...], int], _ClientEngine]] = {}
 _resources: dict[str, contextlib.ExitStack] = {}
 
 
@@ -58,34 +58,34 @@ def survey() -> tuple[list[str], str, int]:
     """This worker's cards, why any that it has cannot be used, and how many GPU jobs it takes."""
     try:
         # Twice as many as run, so that the next ones are prepared meanwhile.
-        return [card.origin().place for card in nvidia.cards()], "", 2 * jobs_here(Order(()))
+        return [card.origin().place for card in nvidia.cards()], "", 2 * jobs_here(Batch(()))
     except Unavailable as why:
         return [], "" if isinstance(why, NoCard) else why.message, 0
 
 
-def run(client: str, order: Order, files: Files) -> bytes:
-    """The result of the order's one task, as JSON."""
-    (task,) = order.tasks
+def run(client: str, batch: Batch, files: Files) -> bytes:
+    """The result of the batch's one task, as JSON."""
+    (task,) = batch.tasks
     # A worker with a card usually has one thread, which would leave the card mostly idle.
     threads = distributed.get_worker().state.nthreads
-    key = order.python_path, jobs_here(order) if task.job.target == "gpu" else threads
+    key = batch.python_path, jobs_here(batch) if task.job.target == "gpu" else threads
     with _lock:
-        visits = _visits.setdefault(client, {})
-        if key not in visits:
+        engines = _engines.setdefault(client, {})
+        if key not in engines:
             resources = _resources.setdefault(client, contextlib.ExitStack())
             folder = resources.enter_context(scratch_folder())
-            visits[key] = _Visit(folder, TaskRunner(folder, order, _shared_turns(key[1])))
-            resources.callback(visits[key].runner.close)
-        visit = visits[key]
+            engines[key] = _ClientEngine(folder, TaskRunner(folder, batch, _shared_turns(key[1])))
+            resources.callback(engines[key].runner.close)
+        engine = engines[key]
         for path, content in files.items():
-            _place(visit.folder / path, content)
-    return msgspec.json.encode(as_data(visit.runner.run(task)))
+            _place(engine.folder / path, content)
+    return msgspec.json.encode(as_data(engine.runner.run(task)))
 
 
 def leave(client: str) -> None:
     """End that client's running jobs, and remove its files."""
     with _lock:
-        _visits.pop(client, None)
+        _engines.pop(client, None)
         _resources.pop(client, contextlib.ExitStack()).close()
 
 

@@ -9,7 +9,7 @@ import zipfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from kerneldocs.engines import far_side
+from kerneldocs.engines import remote_main
 from kerneldocs.engines.reads import PACKAGE
 from kerneldocs.languages.project_modules import ProjectModules
 from kerneldocs.languages.references import imported_modules
@@ -23,13 +23,13 @@ LARGEST_PACK = 256 * MEGABYTE
 # The parts of kerneldocs that run a job on a GPU.
 _OUR_CODE = (
     "__init__.py", "model", "system", "languages",
-    "engines/__init__.py", "engines/far_side.py", "engines/local.py", "engines/reads.py",
+    "engines/__init__.py", "engines/remote_main.py", "engines/local.py", "engines/reads.py",
     "engines/receipts.py",
 )  # fmt: skip
 _EXTENSION_SUFFIXES = (".so", ".dylib", ".pyd")
 
 
-class Luggage:
+class Payload:
     """The files and folders of the project that some jobs need on another machine."""
 
     def __init__(self, project: Project) -> None:
@@ -42,7 +42,7 @@ class Luggage:
         self._modules = ProjectModules(project)
         self._added: set[str] = set()
 
-    def add(self, task: far_side.Task, reads: Iterable[Read] = ()) -> None:
+    def add(self, task: remote_main.Task, reads: Iterable[Read] = ()) -> None:
         """`reads` are those of an earlier run on this machine."""
         if task.receipt:
             return
@@ -82,26 +82,26 @@ class Luggage:
                     self._add_modules({m.partition(".")[0] for m in imported_modules(text)} - {""})
 
 
-def order_of(
-    tasks: Iterable[far_side.Task], luggage: Luggage, settings: Settings, marker: str = ""
-) -> far_side.Order:
-    python_path = tuple(luggage.python_path)
-    return far_side.Order(tuple(tasks), python_path, settings.environment, settings.jobs, marker)
+def batch_of(
+    tasks: Iterable[remote_main.Task], payload: Payload, settings: Settings, marker: str = ""
+) -> remote_main.Batch:
+    python_path = tuple(payload.python_path)
+    return remote_main.Batch(tuple(tasks), python_path, settings.environment, settings.jobs, marker)
 
 
 def pack(
-    tasks: Iterable[far_side.Task], luggage: Luggage, settings: Settings, marker: str = ""
+    tasks: Iterable[remote_main.Task], payload: Payload, settings: Settings, marker: str = ""
 ) -> bytes:
     """The text of a Python program that runs the tasks."""
-    order = order_of(tasks, luggage, settings, marker)
-    ours, payload = Project(str(PACKAGE)), io.BytesIO()
-    with zipfile.ZipFile(payload, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
-        archive.writestr(far_side.ORDER, pickle.dumps(order, protocol=5))
-        archive.mkdir(far_side.PROJECT)
+    batch = batch_of(tasks, payload, settings, marker)
+    ours, zipped = Project(str(PACKAGE)), io.BytesIO()
+    with zipfile.ZipFile(zipped, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
+        archive.writestr(remote_main.BATCH, pickle.dumps(batch, protocol=5))
+        archive.mkdir(remote_main.PROJECT)
         for file in (file for part in _OUR_CODE for file in ours.files(part)):
             archive.write(PACKAGE / file, f"kerneldocs/{file}")
-        for path, source in luggage.files():
+        for path, source in payload.files():
             if path != ".":
-                archive.write(source, f"{far_side.PROJECT}/{path}")
+                archive.write(source, f"{remote_main.PROJECT}/{path}")
     bootstrap = Path(__file__).with_name("bootstrap.py.txt").read_bytes()
-    return bootstrap.replace(b"@PAYLOAD@", base64.encodebytes(payload.getvalue()))
+    return bootstrap.replace(b"@PAYLOAD@", base64.encodebytes(zipped.getvalue()))

@@ -5,7 +5,7 @@ from concurrent.futures import Future
 from dataclasses import replace
 
 from kerneldocs.engines.engine import Engine
-from kerneldocs.engines.far_side import Task
+from kerneldocs.engines.remote_main import Task
 from kerneldocs.engines.results import describe_difference, differing_reads
 from kerneldocs.engines.steps import Waiting, drive
 from kerneldocs.languages.registry import language_of
@@ -67,7 +67,7 @@ class RemoteEngine:
         differs = bool(differing_reads(result, self._digests))
         # NVRTC and commands look for files unseen, so a failure may mean a missing one too.
         has_failed = not result.faults.isdisjoint({"failure", "compile-error"})
-        if not (differs or (has_failed and language_of(job.program).is_observed)):
+        if not (differs or (has_failed and language_of(job.program).is_monitored)):
             return result
         timeout = job.timeout if differs or job.target == "cpu" else _TRIAL_SECONDS
         here = yield self._local.submit(replace(job, target="cpu", timeout=timeout))

@@ -9,7 +9,7 @@ from typing import Annotated
 
 import msgspec
 
-from kerneldocs.engines.far_side import RESULTS_FORMAT
+from kerneldocs.engines.remote_main import RESULTS_FORMAT
 from kerneldocs.model.errors import UserError
 from kerneldocs.model.mime import IMAGE_SUFFIXES
 from kerneldocs.model.result import Read, Result

@@ -23,9 +23,9 @@ from typing import IO
 import msgspec
 
 from kerneldocs.engines.engine import Engine
-from kerneldocs.engines.far_side import Task
-from kerneldocs.engines.pack import Luggage, pack
+from kerneldocs.engines.pack import Payload, pack
 from kerneldocs.engines.remote import EngineError, RemoteEngine
+from kerneldocs.engines.remote_main import Task
 from kerneldocs.engines.results import LARGEST_RESULTS, validate
 from kerneldocs.model.errors import UserError, counted
 from kerneldocs.model.job import Job
@@ -100,10 +100,10 @@ class ViaEngine(RemoteEngine):
                     request.future.set_exception(failure or Cancelled())
 
     def _run(self, batch: list[_Request]) -> None:
-        luggage, marker = Luggage(self._digests.project), os.urandom(16).hex()
+        payload, marker = Payload(self._digests.project), os.urandom(16).hex()
         for request in batch:
-            luggage.add(request.task, request.reads)
-        program = pack((request.task for request in batch), luggage, self._settings, marker)
+            payload.add(request.task, request.reads)
+        program = pack((request.task for request in batch), payload, self._settings, marker)
         waiting, has_started = dict(enumerate(batch)), False
         with tempfile.TemporaryFile() as said, self._connection(program, said) as connection:
             for message in self._messages(connection, marker.encode(), said):

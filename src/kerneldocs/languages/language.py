@@ -29,7 +29,7 @@ class Language:
     # Whether the emulator can give it maps and findings.
     is_emulated = False
     # Whether a run is watched from inside, and gets each file of the project as it asks for it.
-    is_observed = False
+    is_monitored = False
     # For a transcript: what precedes a command's first line, and each further one.
     prompts: tuple[str, ...] = ()
     # Whether its text is commands, whose words name its files.

@@ -39,7 +39,7 @@ class Python(Language):
     aliases: tuple[str, ...] = ("py", "python3")
     suffixes = (".py",)
     is_emulated = True
-    is_observed = True
+    is_monitored = True
 
     def references(self, source: Source, program: Program) -> References:
         return references(source, program, is_python=source == program.main)
@@ -159,7 +159,7 @@ class Python(Language):
 
 
 def _variables(workspace: Workspace, *first_on_path: Path) -> dict[str, str]:
-    """The folder `startup` starts the observer in every Python that the snippet starts."""
+    """The folder `startup` starts the monitor in every Python that the snippet starts."""
     path = [SCRIPTS / "startup", *first_on_path, workspace.environment.get("PYTHONPATH")]
     return _VARIABLES | {"PYTHONPATH": os.pathsep.join(map(str, filter(None, path)))}
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from kerneldocs.languages import routes
 from kerneldocs.languages.comments import without_comments
 from kerneldocs.languages.frameworks import FRAMEWORKS
-from kerneldocs.languages.scripts import observer, outputs
+from kerneldocs.languages.scripts import monitor, outputs
 from kerneldocs.languages.workspace import Workspace, failure_of
 from kerneldocs.model.errors import Unavailable
 from kerneldocs.model.mime import from_jupyter
@@ -30,7 +30,7 @@ class PythonRun:
         self.workspace, self._program, self._is_shell = workspace, program, is_shell
         self._log, self._events = workspace.build / "observed", workspace.build / "events"
         self._boundary = os.urandom(16).hex()
-        # The values of the observer's records, by their kind.
+        # The values of the monitor's records, by their kind.
         self._records: dict[str, list[str]] = defaultdict(list)
         # How many commands of a transcript began, in all and in the last block.
         self._steps_run = self._last_step = 0
@@ -44,9 +44,7 @@ class PythonRun:
         lists = (program.part_starts, program.step_starts, program.may_raise)
         starts = (" ".join(map(str, numbers)) for numbers in lists)
         return {
-            observer.VARIABLE: "\n".join(
-                [str(self._log), str(copy), project.root, *project.hidden]
-            ),
+            monitor.VARIABLE: "\n".join([str(self._log), str(copy), project.root, *project.hidden]),
             outputs.DISPLAY_VARIABLE: "" if self.workspace.echo else "1",
             outputs.VARIABLE: "\n".join([self._boundary, str(self._events), *starts]),
         }
@@ -185,7 +183,7 @@ class PythonRun:
             (workspace.inherited, records[:fork]),
             (workspace.observed, records[fork:]),
         ):
-            reads.extend(r for r in part if r[0] in observer.READ_KINDS and r[1] not in made)
+            reads.extend(r for r in part if r[0] in monitor.READ_KINDS and r[1] not in made)
         if not self._records["started"]:
             self.workspace.observed.append(("unknown", ""))
 

@@ -1,6 +1,6 @@
 """Shell scripts, and the transcripts of a shell and of Python's prompt.
 
-Each is started by a Python of ours, so it runs with all that a Python snippet has: the observer,
+Each is started by a Python of ours, so it runs with all that a Python snippet has: the monitor,
 the emulator's CuPy, and its nvcc.
 """
 

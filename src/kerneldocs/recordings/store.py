@@ -11,7 +11,7 @@ from kerneldocs.model.errors import UserError
 from kerneldocs.model.result import Result
 from kerneldocs.model.settings import Settings
 from kerneldocs.model.snippet import Snippet
-from kerneldocs.recordings.claims import Claims, free_name
+from kerneldocs.recordings.assignment import FileAssignment, free_name
 from kerneldocs.recordings.file import Unreadable, image_files, read_recording, write_recording
 from kerneldocs.recordings.freshness import Freshness
 from kerneldocs.recordings.recording import Recorded, Recording, time_of
@@ -36,7 +36,7 @@ class Recordings:
         self._snippets = {snippet.recording: snippet for snippet in snippets}
         self._is_in_git = Path(digests.project.root, ".git").exists()
         # The files in which another process has put a GPU's result since we first read them.
-        self._arrivals: set[Path] = set()
+        self._written_by_others: set[Path] = set()
         self.freshness = Freshness(settings, digests)
 
     def assign_files(self) -> None:
@@ -75,7 +75,7 @@ class Recordings:
             self._stored.update(self._read([path]))
             arrived = self._recording(path).gpu
             if arrived and arrived != known:
-                self._arrivals.add(path)
+                self._written_by_others.add(path)
                 if not self.freshness.has_same_code(snippet, arrived):
                     # The page has changed since we read it, and that result is of its new code.
                     self._paths[snippet.recording] = free_name(path, set(self._paths.values()))
@@ -134,7 +134,7 @@ class Recordings:
             is_same = now == before or (
                 isinstance(now, Unreadable) and isinstance(before, Unreadable)
             )
-            if path in self._arrivals or not is_same:
+            if path in self._written_by_others or not is_same:
                 return False
             self._write(path, recording)
             return True
@@ -205,30 +205,30 @@ class Recordings:
     @cached_property
     def _paths(self) -> dict[str, Path]:
         """Give each snippet a file. Content wins over name, so no file changes when they move."""
-        claims = Claims(self._settings.recordings, self._snippets, self._stored.keys())
+        files = FileAssignment(self._settings.recordings, self._snippets, self._stored.keys())
         with_gpu = {path for path in self._stored if self._recording(path).gpu}
 
         def gpu_matches(snippet: Snippet) -> Iterable[Path]:
             return self._matching(snippet, on_gpu=True) if snippet.may_use_gpu else ()
 
-        def unclaimed(
+        def safe_to_take(
             snippet: Snippet, paths: Iterable[Path], *, in_doubt: bool = False
         ) -> list[Path]:
             """Leave out a GPU's result that may belong to a fence which a typo now hides."""
-            in_doubt |= snippet.location.file in self._broken_pages and claims.is_numbered(snippet)
+            in_doubt |= snippet.location.file in self._broken_pages and files.is_numbered(snippet)
             return [path for path in paths if not (in_doubt and path in with_gpu)]
 
         # In order: a fresh GPU result, any GPU result of the same code, a CPU result of the same
         # code, and a file from before an edit.
-        claims.offer(
+        files.offer(
             lambda s: (p for p in gpu_matches(s) if self._is_fresh(s, self._recording(p).gpu))
         )
-        claims.offer(gpu_matches)
-        claims.offer(lambda snippet: unclaimed(snippet, self._matching(snippet, on_gpu=False)))
-        claims.offer(
-            lambda s: unclaimed(s, claims.left_over(s), in_doubt=claims.has_lost_neighbour(s))
+        files.offer(gpu_matches)
+        files.offer(lambda snippet: safe_to_take(snippet, self._matching(snippet, on_gpu=False)))
+        files.offer(
+            lambda s: safe_to_take(s, files.left_over(s), in_doubt=files.has_lost_neighbour(s))
         )
-        return claims.with_new_files(may_be_merged=self._is_in_git)
+        return files.with_new_files(may_be_merged=self._is_in_git)
 
 
 def _writing() -> contextlib.AbstractContextManager[None]:

@@ -38,7 +38,7 @@ _EMPTY_NOTEBOOK = '{"cells": [], "metadata": {}, "nbformat": 4, "nbformat_minor"
 
 
 @dataclass(frozen=True)
-class Substitute:
+class PreparedPage:
     """What to render in place of a notebook, or of a page that MkDocs could not read."""
 
     file: Path
@@ -125,7 +125,7 @@ class Build:
                         return self._value(each, snippet, result)
         return render_value(span, "This value fails the build")
 
-    def substitute(self, name: str, file: Path) -> Substitute | None:
+    def prepare_page(self, name: str, file: Path) -> PreparedPage | None:
         snippet = self._due.get(Location(name)) if file.suffix == ".ipynb" else None
         if isinstance(snippet, Snippet):
             from kerneldocs.render.notebook import with_outputs
@@ -134,14 +134,14 @@ class Build:
                 result = self._result(snippet)
                 notebook = with_outputs(read_notebook(name, read_text(file, name)), result)
                 label = result.origin.label if result else NOT_RUN_YET.label
-                return Substitute(self._keep(notebook, file.suffix), label)
+                return PreparedPage(self._keep(notebook, file.suffix), label)
             except UserError as error:
                 self._unreadable[name] = self._note(error, snippet.location)
         if problem := self._unreadable.get(name):
             empty = _EMPTY_NOTEBOOK if file.suffix == ".ipynb" else ""
-            return Substitute(self._keep(empty, file.suffix), problem=problem)
+            return PreparedPage(self._keep(empty, file.suffix), problem=problem)
         if file.suffix == ".ipynb" and name in self.site.found.saved_notebooks:
-            return Substitute(file, "Saved outputs: this notebook was not run")
+            return PreparedPage(file, "Saved outputs: this notebook was not run")
         return None
 
     def write_files(self, site_dir: Path) -> list[tuple[int, str]]:

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from kerneldocs.engines.far_side import Task
-from kerneldocs.engines.pack import Luggage, pack
+from kerneldocs.engines.pack import Payload, pack
+from kerneldocs.engines.remote_main import Task
 from kerneldocs.engines.results import Entry, describe_difference, differing_reads, read_results
 from kerneldocs.engines.runner import Steps
 from kerneldocs.model.errors import Unavailable, UserError
@@ -32,7 +32,7 @@ class Pack:
 
 def make_pack(site: Site, groups: Sequence[Group], *, everything: bool) -> Pack:
     """The pack of the runs that are owed, or of every GPU snippet."""
-    devices, luggage, owed = Devices(site.settings, site), Luggage(site.project), site.owed
+    devices, payload, owed = Devices(site.settings, site), Payload(site.project), site.owed
     tasks: list[Task] = []
     problems: list[UserError] = []
     not_installed: set[str] = set()
@@ -45,7 +45,7 @@ def make_pack(site: Site, groups: Sequence[Group], *, everything: bool) -> Pack:
             if is_packed := owed.wants_gpu(snippet):
                 job = devices.gpu_job(snippet, libraries)
                 tasks.append(Task(job, str(snippet.location), _key(snippet)))
-                luggage.add(tasks[-1], trial.reads if trial else ())
+                payload.add(tasks[-1], trial.reads if trial else ())
             # A trial that passed has found its modules in some way of its own.
             for name in owed.modules.missing(snippet.program) if not trial or trial.failure else ():
                 if sources := owed.modules.sources_of(name):
@@ -54,7 +54,7 @@ def make_pack(site: Site, groups: Sequence[Group], *, everything: bool) -> Pack:
                     not_installed.add(name)
                 else:
                     problems.append(_undecided(name).placed(snippet.location))
-    return Pack(pack(tasks, luggage, site.settings), len(tasks), problems, sorted(not_installed))
+    return Pack(pack(tasks, payload, site.settings), len(tasks), problems, sorted(not_installed))
 
 
 def _may_be_packed(site: Site, snippet: Snippet, *, everything: bool) -> bool:
@@ -100,7 +100,7 @@ def _key(snippet: Snippet) -> str:
 
 
 @dataclass(frozen=True)
-class Arrival:
+class ReceivedResults:
     """A results file, sorted against the site as it is now."""
 
     # By the name of their recording. None for a snippet that turned out to need no GPU, and so
@@ -110,27 +110,27 @@ class Arrival:
     problems: list[UserError]
 
 
-def receive(site: Site, file: Path, groups: Sequence[Group]) -> Arrival:
+def receive(site: Site, file: Path, groups: Sequence[Group]) -> ReceivedResults:
     """Only results for `groups` are taken."""
     entries = read_results(file)
     keys = {name: _key(group[0]) for name, group in site.groups.items() if group[0].may_use_gpu}
     by_key = {entry.key: entry for entry in entries}
-    arrival = Arrival({}, [])
+    received = ReceivedResults({}, [])
     for first, *_ in groups:
         if entry := by_key.get(keys.get(first.recording, "")):
             if why := next(_objections(site, first, entry), None):
-                arrival.problems.append(UserError(f"left out, as {why}", first.location))
+                received.problems.append(UserError(f"left out, as {why}", first.location))
             elif entry.result:
-                arrival.results[first.recording] = (
+                received.results[first.recording] = (
                     entry.result if used_card(first, entry.result) else None
                 )
     current = set(keys.values())
-    arrival.problems.extend(
+    received.problems.extend(
         UserError(f"{entry.name}: left out, as its code has changed since it was packed")
         for entry in entries
         if entry.key not in current
     )
-    return arrival
+    return received
 
 
 def _objections(site: Site, snippet: Snippet, entry: Entry) -> Iterator[str]:

@@ -31,8 +31,8 @@ def record_site(
     if results_file:
         from kerneldocs.workflows.pack import receive
 
-        arrival = receive(site, results_file, groups)
-        given, problems = arrival.results, problems + arrival.problems
+        received = receive(site, results_file, groups)
+        given, problems = received.results, problems + received.problems
         groups = [group for group in groups if group[0].recording in given]
     elif site.settings.device == "gpu" and not site.settings.is_remote:
         _require_card()

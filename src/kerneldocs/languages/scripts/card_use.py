@@ -6,11 +6,11 @@ import os
 import sys
 from typing import Any
 
-from kerneldocs.languages.scripts import observer
+from kerneldocs.languages.scripts import monitor
 
 
 def note_card_use() -> None:
-    note = observer.current.note
+    note = monitor.current.note
     if _has_context():
         note("context", "")
     # The library may be broken, which the probe then explains.
@@ -35,7 +35,7 @@ def has_started_cuda() -> bool:
 
 def load_ipython_extension(shell: Any) -> None:
     """A notebook's kernel runs no exit handlers."""
-    shell.events.register("post_run_cell", lambda _: observer.current.note_card_use())
+    shell.events.register("post_run_cell", lambda _: monitor.current.note_card_use())
 
 
 def _has_context() -> bool:

@@ -16,7 +16,7 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, DeadKernelError
 from nbformat import v4
 
-from kerneldocs.languages.scripts import observer
+from kerneldocs.languages.scripts import monitor
 from kerneldocs.languages.scripts.outputs import Outputs
 from kerneldocs.languages.scripts.shell_status import CommandFailed
 
@@ -35,7 +35,7 @@ def main() -> None:
         if cell_index:
             outputs.next_part()
         if cell.source.startswith(("%%bash", "%%sh", "%%script")):
-            observer.current.note_command(cell.source)
+            monitor.current.note_command(cell.source)
 
     def on_cell_executed(cell: Any, cell_index: int, **_: object) -> None:
         nonlocal rejections
@@ -50,11 +50,11 @@ def main() -> None:
                 printed += (text := output["text"].replace("\r\n", "\n"))
                 print(end=text)
         errors = {output.ename: output.evalue for output in cell.outputs if "ename" in output}
-        before, rejections = rejections, observer.current.count("rejected")
+        before, rejections = rejections, monitor.current.count("rejected")
         # Python code may start nvcc and pass over its failure.
         passed_over = "nvcc failed" if rejections > before and not errors else None
         if (fault := errors.get(CommandFailed.__name__, passed_over)) and not may_raise:
-            observer.current.note_exception(CommandFailed.__name__)
+            monitor.current.note_exception(CommandFailed.__name__)
             sys.exit(f"{printed}{fault}")
 
     os.environ.pop("MPLBACKEND", None)  # The kernel then sets its own.
@@ -84,7 +84,7 @@ def main() -> None:
     try:
         client.execute(cleanup_kc=True)
     except CellExecutionError as error:
-        observer.current.note_exception(error.ename)
+        monitor.current.note_exception(error.ename)
         sys.exit(error.traceback.rpartition("------------------\n")[2].strip())
     except DeadKernelError:
         sys.exit("The kernel died.")

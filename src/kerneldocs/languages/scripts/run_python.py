@@ -20,7 +20,7 @@ import importlib
 import os
 import types
 
-from kerneldocs.languages.scripts import card_use, observer
+from kerneldocs.languages.scripts import card_use, monitor
 from kerneldocs.languages.scripts.outputs import Outputs
 from kerneldocs.system import launcher
 
@@ -44,9 +44,9 @@ def forked(modules: list[str], channel: int) -> list[str]:
     argv, _, folder, environment, _, _ = request
     os.environ.clear()
     os.environ.update(environment)
-    observer.current.note("forked", "")
+    monitor.current.note("forked", "")
     names = {name.removesuffix(".py") for name in os.listdir(folder)}
-    if not (is_warm and names.isdisjoint(sys.modules) and observer.current.attach()):
+    if not (is_warm and names.isdisjoint(sys.modules) and monitor.current.attach()):
         launcher.execute(request)
     os.environ.update(set_by_imports)
     # A folder of the module path may have appeared since, as on a Dask worker.
@@ -93,7 +93,7 @@ def run(argv: list[str]) -> None:
     program = types.ModuleType("__main__")
     vars(program).update(__file__=file, __builtins__=builtins)
     # Our own module must stay alive, since this function uses its globals.
-    sys.modules[f"{observer.__package__}.run_python"] = sys.modules["__main__"]
+    sys.modules[f"{monitor.__package__}.run_python"] = sys.modules["__main__"]
     # The second is multiprocessing's name for it, if a warm parent has loaded that.
     sys.modules.update(dict.fromkeys({"__main__", "__mp_main__"} & sys.modules.keys(), program))
     parts = []
@@ -106,18 +106,18 @@ def run(argv: list[str]) -> None:
                 exec(code, vars(program))
     except Exception as error:
         if not parts and isinstance(error, SyntaxError):
-            observer.current.note("line", str(error.lineno or 1))
-        observer.current.exit_with(error, file)
+            monitor.current.note("line", str(error.lineno or 1))
+        monitor.current.exit_with(error, file)
     finally:
         # A library's own exit handler may destroy its context.
-        observer.current.note_card_use()
+        monitor.current.note_card_use()
 
 
 if sys.argv[1] == "--serve":
     sys.argv = forked(sys.argv[2:-1], int(sys.argv[-1]))
     if sys.argv[0] == os.path.join(os.path.dirname(__file__), "run_statements.py"):
         sys.path.insert(0, os.path.dirname(__file__))  # As Python does for a script.
-        importlib.import_module(f"{observer.__package__}.run_statements")
+        importlib.import_module(f"{monitor.__package__}.run_statements")
     else:
         run(sys.argv)
 else:

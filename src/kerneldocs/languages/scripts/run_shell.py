@@ -11,13 +11,13 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from kerneldocs.languages.scripts import observer
+from kerneldocs.languages.scripts import monitor
 from kerneldocs.languages.scripts.outputs import NEXT_PART, NEXT_STEP, Outputs
 
 
 def prelude() -> str:
     """Errors go among the output, as in a terminal. A pipe must not hide a missing command."""
-    log = shlex.quote(observer.current.log)
+    log = shlex.quote(monitor.current.log)
     return f"""exec 2>&1
 command_not_found_handle() {{
     printf 'missing %s\\0' "$1" >> {log}; echo "$1: command not found" >&2; return 127
@@ -39,7 +39,7 @@ def steps(text: str) -> Iterator[str]:
 def bash_argv(kind: str, file: str, rest: list[str]) -> list[str]:
     text = Path(file).read_text("utf-8", "replace")
     flags, args = rest[: rest.index("--")], rest[rest.index("--") + 1 :]
-    observer.current.note_command("\n".join([text, *args]))
+    monitor.current.note_command("\n".join([text, *args]))
     script = f"set -e; . {shlex.quote(os.path.join('.', file))}"
     script = "\n".join(steps(text)) if kind == "steps" else script
     return ["bash", *flags, "-c", prelude() + script, file, *args]

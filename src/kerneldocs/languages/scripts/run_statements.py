@@ -15,7 +15,7 @@ import traceback
 import types
 from pathlib import Path
 
-from kerneldocs.languages.scripts import observer
+from kerneldocs.languages.scripts import monitor
 from kerneldocs.languages.scripts.outputs import TRACEBACK, Outputs
 
 
@@ -25,7 +25,7 @@ def main() -> None:
     program = types.ModuleType("__main__")
     vars(program).update(__builtins__=builtins)
     # Our own module must stay alive, since this function uses its globals.
-    sys.modules[f"{observer.__package__}.run_statements"] = sys.modules["__main__"]
+    sys.modules[f"{monitor.__package__}.run_statements"] = sys.modules["__main__"]
     sys.modules["__main__"] = program
     steps = outputs.steps(Path(file).read_text("utf-8"))
     for number, (first, text, begins_part) in enumerate(steps):
@@ -43,7 +43,7 @@ def main() -> None:
                 # A syntax error begins by quoting its line.
                 print(TRACEBACK, *(each for each in lines if each[0] != " "), sep="", end="")
                 continue
-            observer.current.exit_with(error, file)
+            monitor.current.exit_with(error, file)
 
 
 main()

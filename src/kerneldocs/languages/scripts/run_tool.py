@@ -18,7 +18,7 @@ from pathlib import Path
 
 from kerneldocs.languages import cuda
 from kerneldocs.languages.routes import NVCC_QUESTIONS
-from kerneldocs.languages.scripts import observer
+from kerneldocs.languages.scripts import monitor
 from kerneldocs.languages.tools import CHECK_VARIABLE, HOST_COMPILER
 from kerneldocs.languages.workspace import ALONE_VARIABLE
 from kerneldocs.model.errors import UserError
@@ -28,7 +28,7 @@ _NO_PROGRAM = {
     "-c", "--compile", "-dc", "--device-c", "-dw", "--device-w", "-dlink", "--device-link",
     "-lib", "--lib", "-shared", "--shared",
 }  # fmt: skip
-note = observer.current.note
+note = monitor.current.note
 
 
 class Tool:
@@ -49,7 +49,7 @@ class Tool:
             note("gpu", "cuda")
             note("tool", name)
             return self._gpu_tool(name)
-        observer.current.note_command(" ".join(f'"{word}"' for word in self._argv))
+        monitor.current.note_command(" ".join(f'"{word}"' for word in self._argv))
         if not NVCC_QUESTIONS.isdisjoint(self._argv):
             note("asked", name)
             return self._answer()
@@ -115,7 +115,7 @@ class Tool:
             for listing in Path(scratch).glob("*.d"):
                 for file in read_dependencies(listing, Path.cwd()):
                     if not file.is_relative_to(scratch):
-                        os.path.exists(file)  # The observer logs it.
+                        os.path.exists(file)  # The monitor logs it.
             options = [word for word in command.options if word not in command.inputs]
             language = ["-x", command.driver["-x"]] if "-x" in command.driver else []
             for source in command.sources:
@@ -137,8 +137,8 @@ class Tool:
 
 
 def _is_probe() -> bool:
-    """Whether the observer has just seen a library, and not the snippet, start nvidia-smi."""
-    is_waiting = observer.current.count("probe") > observer.current.count("probed")
+    """Whether the monitor has just seen a library, and not the snippet, start nvidia-smi."""
+    is_waiting = monitor.current.count("probe") > monitor.current.count("probed")
     if is_waiting:
         note("probed", str(os.getpid()))
     return is_waiting
@@ -175,7 +175,7 @@ def _refuse(features: list[str]) -> int:
 def main() -> int:
     file, name, *argv = sys.argv[1:]
     tool = Tool(file, argv)
-    observer.start()
+    monitor.start()
     try:
         return tool.run(name)
     except UserError as why:

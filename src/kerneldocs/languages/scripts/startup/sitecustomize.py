@@ -1,4 +1,4 @@
-"""Starts the observer in every Python that has this folder on its PYTHONPATH."""
+"""Starts the monitor in every Python that has this folder on its PYTHONPATH."""
 
 import os
 import sys
@@ -13,9 +13,9 @@ if sys.version_info >= (3, 10):  # noqa: UP036
     sys.path.insert(0, _OUR_PARENT)
     __import__("kerneldocs")
     del sys.path[0]
-    from kerneldocs.languages.scripts import observer
+    from kerneldocs.languages.scripts import monitor
 
-    observer.start()
+    monitor.start()
 
 # This file hides any other of its name, which must still run.
 _this = sys.modules.pop(__name__)

@@ -18,7 +18,7 @@ from kerneldocs.workflows.quotes import value_of
 from kerneldocs.workflows.site import Site
 
 
-class Audit:
+class SnippetTest:
     def __init__(self, site: Site, runner: Runner) -> None:
         self._site, self._runner, self._recordings = site, runner, site.recordings
         self._devices = Devices(replace(site.settings, device="auto"), site)

@@ -29,8 +29,8 @@ from kerneldocs.system.project import Project
 from kerneldocs.system.storage import locked, user_cache, write_atomically
 
 RESULTS_FORMAT = 1
-# In a pack: the order, and the folder that stands for the project.
-ORDER, PROJECT = "order.pickle", "project"
+# In a pack: the batch, and the folder that stands for the project.
+BATCH, PROJECT = "batch.pickle", "project"
 HEARTBEAT_SECONDS = 1
 
 
@@ -45,7 +45,7 @@ class Task:
 
 
 @dataclass(frozen=True)
-class Order:
+class Batch:
     tasks: tuple[Task, ...]
     # The project's folders that hold its own Python modules.
     python_path: tuple[str, ...] = ()
@@ -58,17 +58,17 @@ class Order:
 
 
 class TaskRunner:
-    """Does an order's tasks, with a folder that stands for the project."""
+    """Does a batch's tasks, with a folder that stands for the project."""
 
     def __init__(
         self,
         folder: Path,
-        order: Order,
+        batch: Batch,
         turns: contextlib.AbstractContextManager[object] | None = None,
     ) -> None:
         digests = Digests(Project(str(folder)))
-        python_path = [digests.project.absolute(path) for path in order.python_path]
-        self._engine = LocalEngine(digests, jobs_here(order), order.variables, python_path, turns)
+        python_path = [digests.project.absolute(path) for path in batch.python_path]
+        self._engine = LocalEngine(digests, jobs_here(batch), batch.variables, python_path, turns)
         self._receipts = Receipts(digests)
 
     def submit(self, task: Task) -> Future[Result]:
@@ -89,8 +89,8 @@ class TaskRunner:
         self._engine.close()
 
 
-def jobs_here(order: Order) -> int:
-    return order.jobs or max(core_count(), nvidia.card_count())
+def jobs_here(batch: Batch) -> int:
+    return batch.jobs or max(core_count(), nvidia.card_count())
 
 
 def as_data(result: Result) -> dict[str, Any]:
@@ -102,7 +102,7 @@ def as_data(result: Result) -> dict[str, Any]:
 
 def main(folder: Path) -> int:
     """`folder` is where the pack has unpacked itself."""
-    order: Order = pickle.loads((folder / ORDER).read_bytes())
+    batch: Batch = pickle.loads((folder / BATCH).read_bytes())
     # Slurm and Docker end a job with SIGTERM, and a lost terminal with SIGHUP.
     for name in (signal.SIGTERM, signal.SIGHUP):
         signal.signal(name, signal.default_int_handler)
@@ -112,7 +112,7 @@ def main(folder: Path) -> int:
     except UserError:  # Compute nodes and containers often have a read-only home.
         os.environ["KERNELDOCS_CACHE"] = str(folder / "cache")
     try:
-        return _stream(folder, order) if order.marker else _write_file(folder, order)
+        return _stream(folder, batch) if batch.marker else _write_file(folder, batch)
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # Or Python would fail to flush it.
         return 1
@@ -124,20 +124,20 @@ def main(folder: Path) -> int:
         return 1
 
 
-def _run(folder: Path, order: Order) -> Generator[Sequence[tuple[int, Result]], None, None]:
+def _run(folder: Path, batch: Batch) -> Generator[Sequence[tuple[int, Result]], None, None]:
     """The tasks that have just ended, by number. It yields at least once a heartbeat."""
-    with contextlib.closing(TaskRunner(folder / PROJECT, order)) as runner:
-        waiting = {runner.submit(task): number for number, task in enumerate(order.tasks)}
+    with contextlib.closing(TaskRunner(folder / PROJECT, batch)) as runner:
+        waiting = {runner.submit(task): number for number, task in enumerate(batch.tasks)}
         while waiting:
             done, _ = wait(waiting, HEARTBEAT_SECONDS, FIRST_COMPLETED)
             yield [(waiting.pop(future), future.result()) for future in done]
 
 
-def _stream(folder: Path, order: Order) -> int:
+def _stream(folder: Path, batch: Batch) -> int:
     """Send a line at least once a heartbeat. The write fails once the connection is gone."""
 
     def send(**message: object) -> None:
-        print(f"\n{order.marker}{json.dumps(message)}", flush=True)
+        print(f"\n{batch.marker}{json.dumps(message)}", flush=True)
 
     try:
         nvidia.card()
@@ -145,13 +145,13 @@ def _stream(folder: Path, order: Order) -> int:
         send(error=why.message)
         return 1
     send()
-    with contextlib.closing(_run(folder, order)) as batches:
+    with contextlib.closing(_run(folder, batch)) as batches:
         for ended in batches:
             send(results=[(number, as_data(result)) for number, result in ended])
     return 0
 
 
-def _write_file(folder: Path, order: Order) -> int:
+def _write_file(folder: Path, batch: Batch) -> int:
     parser = argparse.ArgumentParser(description="Run snippets on this machine's GPUs.")
     parser.add_argument("-o", "--output", type=Path, default=Path("results.json"))
     output: Path = parser.parse_args(sys.argv[1:] if sys.argv[0] else []).output
@@ -160,7 +160,7 @@ def _write_file(folder: Path, order: Order) -> int:
     except Unavailable as why:
         raise Unavailable(f"{why.message}; run this on a machine with a GPU") from why
     entries: list[dict[str, Any]] = [
-        {"name": task.name, "key": task.key, "result": None} for task in order.tasks
+        {"name": task.name, "key": task.key, "result": None} for task in batch.tasks
     ]
 
     def save() -> None:
@@ -170,14 +170,14 @@ def _write_file(folder: Path, order: Order) -> int:
 
     save()
     finished = troubled = 0
-    with contextlib.closing(_run(folder, order)) as batches:
+    with contextlib.closing(_run(folder, batch)) as batches:
         for ended in filter(None, batches):
             for number, result in ended:
                 # No cache takes these, and a receipt would name this machine's files.
                 entries[number]["result"] = as_data(dataclasses.replace(result, receipt=""))
             save()
             for number, result in ended:
-                task, finished = order.tasks[number], finished + 1
+                task, finished = batch.tasks[number], finished + 1
                 trouble = result.failure if result.faults != task.job.expect else None
                 troubled += bool(trouble)
                 state = f"{trouble.kind}: {trouble.reason}" if trouble else "done"

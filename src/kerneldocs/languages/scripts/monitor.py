@@ -22,7 +22,7 @@ from kerneldocs.languages.scripts import outputs
 from kerneldocs.system.project import Project
 
 # Its lines: the log, the scratch copy, the project's root, and the project's hidden paths.
-VARIABLE = "KERNELDOCS_OBSERVER"
+VARIABLE = "KERNELDOCS_MONITOR"
 # "search" is a listing by the import system, on which only the cache depends.
 # "outline" tells how a read found the project: its kind, path and outline, joined by "//".
 READ_KINDS = ("code", "data", "folder", "search", "outline")
@@ -43,7 +43,7 @@ _CODE_READERS = {
 }  # fmt: skip
 
 
-class Observer:
+class Monitor:
     def __init__(self) -> None:
         self._log = self._copy = ""
         self._project = Project(os.devnull)
@@ -411,7 +411,7 @@ class _StaleBytecode(FileNotFoundError):
     """Makes the import system compile the source again."""
 
 
-current = Observer()
+current = Monitor()
 
 
 def start() -> None:

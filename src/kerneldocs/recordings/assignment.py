@@ -9,7 +9,7 @@ from pathlib import Path
 from kerneldocs.model.snippet import Snippet
 
 
-class Claims:
+class FileAssignment:
     def __init__(self, folder: Path, snippets: Mapping[str, Snippet], files: Collection[Path]):
         """`snippets` are by the name of their recording."""
         self._waiting, self._files = dict(snippets), files
