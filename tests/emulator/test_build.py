@@ -215,3 +215,41 @@ def test_a_launch_of_a_host_function_stops_with_advice(emulator, body):
     assert outcome.exit_code == 1
     assert outcome.stderr.startswith("main.cu:1: note: stopped: ")
     assert "__global__" in outcome.stderr
+
+
+ODD_LINES = """\
+#include <cstdio>
+#include <iostream>
+__device__ float negated(float x) { return -x; }
+__device__ int negated(int x) { return -x; }
+template <class T> __device__ T same(T x) { return x; }
+struct Log { template <class T> __device__ Log& operator<<(const T&) { return *this; } };
+struct Handle { int* p; __device__ void operator=(int* q) { p = q; } };
+enum Plain { one = 1 }; enum Own { own }; __device__ int operator<<(Own, int) { return 7; }
+__global__ void k(int* out, int n, float big) {
+    int local[4] = {1, 2, 3, 4}, *q;
+    %s
+    out[0] = local[n];
+    out[1] = (int)big;
+    out[2] = (1 << (n + 40)) + (one << (n + 40)) + (own << n) - 7;
+}
+int main() {
+    int* out;
+    cudaMallocManaged(&out, 12);
+    k<<<1, 1>>>(out, 4, 3e10f);
+    cudaDeviceSynchronize();
+    printf("%%d %%d", out[1], out[2]);
+}"""
+
+
+def test_no_valid_line_turns_the_checks_off(emulator):
+    lines = (
+        "float (*f)(float); f = negated; f = same<float>; q = (0); Log() << n; { int local[9]; }"
+    )
+    ran = emulator.run_files({"main.cu": ODD_LINES % lines})
+    assert (ran.stdout, [each.line for each in ran.report.findings]) == ("2147483647 0", [12])
+
+
+def test_a_line_that_the_checks_cannot_take_is_refused_by_name(emulator):
+    with pytest.raises(Unsupported, match=r"main\.cu:11"):
+        emulator.run_files({"main.cu": ODD_LINES % "Handle h; h = (0);"})

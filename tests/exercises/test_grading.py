@@ -8,7 +8,6 @@ import pytest
 from kerneldocs.adapters.commands.check import check_solution
 from kerneldocs.exercises.exercise import load_exercise
 from kerneldocs.exercises.grading import grade
-from kerneldocs.exercises.terminal import check
 
 EXERCISES = Path(__file__).parents[2] / "snippets/exercises"
 GUARD = load_exercise(EXERCISES / "guard")
@@ -66,7 +65,7 @@ def test_a_program_has_the_same_name_as_in_the_browser(folder):
 
 
 def test_the_terminal_names_the_thread_and_the_line_of_a_missing_guard(capsys):
-    assert check(GUARD.folder, GUARD.folder / "starter.cu") == 1
+    assert check_solution(str(GUARD.folder), GUARD.folder / "starter.cu", None) == 1
     lines = capsys.readouterr().out.splitlines()
     # Only 12 elements fill their blocks. Element 10 falls to block 2, thread 2, as 2 * 4 + 2.
     assert lines[0] == "Failed: 1 of 6 cases right."
@@ -76,7 +75,7 @@ def test_the_terminal_names_the_thread_and_the_line_of_a_missing_guard(capsys):
 def test_the_terminal_puts_a_compile_error_in_the_readers_file(tmp_path, capsys):
     file = tmp_path / "my first try.txt"
     file.write_text(KERNEL % "out[i] = nonesuch;")
-    assert check(GUARD.folder, file) == 1
+    assert check_solution(str(GUARD.folder), file, None) == 1
     printed = capsys.readouterr().out
     assert f"{file}:4:" in printed
     assert "Keep the starter" not in printed

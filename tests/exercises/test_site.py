@@ -64,13 +64,6 @@ def test_without_the_compiler_pages_show_the_command(folder, cache, lack, reques
     assert [path.suffix for path in (cache / "browser").iterdir()] == [".lock"]
 
 
-def test_a_site_without_exercises_installs_nothing(tmp_path, cache):
-    exercises = SiteExercises(tmp_path, [])
-    exercises.install(tmp_path / "site")
-    assert exercises.notices == []
-    assert list(tmp_path.iterdir()) == []
-
-
 def test_a_missing_folder_is_reported_at_its_fence(tmp_path):
     with pytest.raises(UserError, match=r"docs/count.md:7: there is no .*count/exercise.toml"):
         SiteExercises(tmp_path, PLACED)

@@ -130,7 +130,10 @@ def test_a_library_may_ask_for_the_card_on_the_snippets_behalf(laptop, card):
 
 def test_a_notebook_bears_the_name_of_the_card_that_it_used(project, card):
     cells = [nbformat.v4.new_code_cell(CHOOSES)]
-    project.write("docs/cells.ipynb", nbformat.writes(nbformat.v4.new_notebook(cells=cells)))
+    project.write(
+        "docs/cells.ipynb",
+        nbformat.writes(nbformat.v4.new_notebook(cells=cells, metadata={"kerneldocs": {}})),
+    )
     project.build("--strict", **card).passed()
     assert project.texts(".kd-label", "cells") == [ON_CARD]
 

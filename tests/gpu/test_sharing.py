@@ -112,7 +112,7 @@ print(os.getpid(), random.random(), len(cupy.arange(2)))"""
     project.page(*snippets(3, code))
     project.build(**card).passed()
     states, identities = zip(*(output.split("\n") for output in project.outputs()), strict=True)
-    assert set(states) == {"False False False ['main.py']"}
+    assert set(states) == {"False False False []"}
     assert len({word for each in identities for word in each.split()[:2]}) == 6
 
 

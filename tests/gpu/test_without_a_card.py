@@ -125,3 +125,9 @@ def test_a_missing_library_of_nvidias_is_the_machines_fault(engine, tmp_path):
 
     assert failure("cutensor.h").kind == "unavailable"
     assert failure("cutensro.h").kind == "compile-error"
+
+
+def test_the_guards_words_are_no_output_of_a_shell(run_with_no_driver, engine):
+    sources = Source("main.sh", "nvcc a.cu\n./a.out\n"), Source("a.cu", HELLO)
+    result = engine.run(Job(Program("bash", sources), "gpu", alone=True))
+    assert (result.stdout, "which the program never checked" in result.stderr) == ("", True)

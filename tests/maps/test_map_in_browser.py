@@ -9,8 +9,7 @@ from importlib.resources import files
 
 import pytest
 
-from kerneldocs.render.map import render_map
-from kerneldocs.render.map_tally import tally_accesses
+from kerneldocs.render.map import render_map, tally_accesses
 from maps.traces import EXAMPLES, GUARD, guarded, trace
 from support.browser import PHONE, chromium, serious_faults, watch
 from support.server import serve

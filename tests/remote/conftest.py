@@ -57,5 +57,7 @@ def gpu_site(project):
         fence("python run", "print('stays here')"),
     )
     cells = [new_code_cell("import cupy\nprint(len(cupy.arange(5).get()))"), new_code_cell("2**10")]
-    project.write("docs/cells.ipynb", nbformat.writes(new_notebook(cells=cells)))
+    project.write(
+        "docs/cells.ipynb", nbformat.writes(new_notebook(cells=cells, metadata={"kerneldocs": {}}))
+    )
     return project

@@ -103,6 +103,7 @@ def test_skip_to_content_keeps_a_linked_program(page, link):
     expect(bench.editor).to_have_value(re.compile("showThreadInfo"))
     page.get_by_role("link", name="Skip to content").press("Enter")
     page.wait_for_url("**/#playground")
+    page.wait_for_function("history.state")  # The address changes before the page hears of it.
     page.reload()
     expect(bench.editor).to_have_value(re.compile("showThreadInfo"))
 

@@ -8,6 +8,8 @@ import pytest
 from kerneldocs.emulator import STANDIN, numba_front
 from kerneldocs.model.emulation import Access, Mode
 from standin.running import HERE, emulated, emulated_text
+from support.in_process import render
+from support.project import fence
 from support.tools import require
 
 PATH = os.pathsep.join(map(str, [numba_front.PATH, STANDIN]))
@@ -15,7 +17,7 @@ PATH = os.pathsep.join(map(str, [numba_front.PATH, STANDIN]))
 
 @pytest.fixture(autouse=True)
 def _numba():
-    require(numba_front.is_supported(), "numba-cuda is not installed")
+    require(not numba_front.what_is_missing(), "numba-cuda is not installed")
 
 
 def test_results_findings_and_a_map(tmp_path):
@@ -45,3 +47,9 @@ call[1, 1](np.zeros(1))
 """
     ran = emulated_text(program, tmp_path, PYTHONPATH=PATH)
     assert (ran.exit_code, ran.report.unsupported) == (1, ("outside in a Numba kernel",))
+
+
+def test_without_numba_cuda_the_message_says_what_to_install(project, monkeypatch):
+    # A Python takes a module that is None for one that is not installed.
+    code = "import sys\nsys.modules['numba_cuda'] = None\nfrom numba import cuda"
+    render(project, fence("python run", code)).failed("install kerneldocs[numba]")

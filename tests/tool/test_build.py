@@ -4,8 +4,11 @@ import sys
 import textwrap
 import zipfile
 
+import pytest
+
+from support.in_process import render
 from support.programs import CUPY_DOUBLE, HELLO, SQUARES, UNGUARDED
-from support.project import CONFIG, fence
+from support.project import CONFIG, MATERIAL, fence
 
 NESTING = CONFIG + "markdown_extensions: [admonition, pymdownx.tabbed, pymdownx.snippets]\n"
 
@@ -87,21 +90,27 @@ def test_text_stays_text(project):
     assert cells(article.select_one(".kd-table")) == [["<b>`a`</b>", "**x**"], ["1", hostile]]
 
 
-def test_display_options(project):
-    project.page(
-        fence('python run output="none"', "print('hidden')"),
-        fence('python run output="collapsed" show="none"', "print('fol' + 'ded')"),
-        fence("python run", "pass"),
-        fence('python run varies="took {} ms" hl_lines="1"', "print('took 3 ms')"),
-        fence('cuda run order="any" table="block {Block}"', HELLO),
-    )
-    project.build("--strict").passed()
-    hidden, folded, empty, timed, unordered = project.html().select(".kd-snippet")
-    assert not hidden.select(".kd-output") and not empty.select(".kd-output")
-    assert folded.select_one("details:not([open]) .kd-text").get_text() == "folded"
-    assert not folded.select(".highlight")
-    assert "no GPU figures" in timed.get_text() and timed.select(".hll")
-    assert "Sorted" in unordered.select_one(".kd-note").get_text()
+@pytest.mark.parametrize(
+    ("options", "code", "selector", "texts"),
+    [
+        ('output="none"', "print(1)", ".kd-output", []),
+        ("", "pass", ".kd-output", []),
+        ('output="collapsed"', "print('folded')", "details:not([open]) .kd-text", ["folded"]),
+        ('show="none"', "print(1)", ".highlight", []),
+        ('hl_lines="1"', "pass", ".hll", ["pass\n"]),
+    ],
+)
+def test_display_options(project, options, code, selector, texts):
+    render(project, fence(f"python run {options}", code)).passed()
+    assert project.texts(selector) == texts
+
+
+@pytest.mark.parametrize(
+    ("options", "words"), [('varies="took {} ms"', "no GPU figures"), ('order="any"', "Sorted")]
+)
+def test_a_note_says_how_an_output_may_change(project, options, words):
+    render(project, fence(f"python run {options}", "print('took 3 ms')")).passed()
+    assert words in project.texts(".kd-note")[0]
 
 
 def test_what_goes_wrong_on_purpose_is_shown(project):
@@ -110,7 +119,7 @@ def test_what_goes_wrong_on_purpose_is_shown(project):
         fence('c run expect="compile-error"', "int main() { return missing; }"),
         fence('python run expect="failure"', "print('so far')\n1 / 0"),
     )
-    project.build("--strict").passed()
+    render(project).passed()
     finding, compiler, failure = project.html().select(".kd-snippet")
     # Threads 6 and 7 are past the six elements, and 6 = 1 * 4 + 2.
     assert "main.cu:5: out-of-bounds: block 1, thread 2" in finding.get_text()
@@ -191,7 +200,7 @@ SESSION = [
 def test_a_session_builds_on_itself_and_downloads_as_one_program(project):
     blocks = [fence('python run session="s"', code) for code in SESSION]
     project.page(*blocks[:2], fence("python run", "print('side' in globals())"), *blocks[2:])
-    project.build("--strict").passed()
+    render(project).passed()
     assert project.outputs() == ["(3, 'é')", "defined", "False", "3.0"]
     last = project.html().select(".kd-snippet")[-1]
     assert last.select_one("code").get_text() == f"{SESSION[-1]}\n"
@@ -205,7 +214,7 @@ def test_a_session_fails_at_its_own_block_only(project):
     runs = ["def f():\n    return 1 / 0", "f()", "print('never')"]
     project.page(*(fence('python run session="a"', code) for code in runs))
     project.page(*(fence('python run session="a"', code) for code in ("1", "2 +", "3")), name="b")
-    project.build().failed(
+    render(project).failed(
         "2 problems",
         "docs/index.md:6: it exited with status 1",
         'File "docs/index.md", line 3, in f',
@@ -217,17 +226,19 @@ def test_a_session_keeps_its_blocks_apart_whatever_they_do_to_stdout(project):
     rewrap = "import io, sys\nsys.stdout = io.TextIOWrapper(sys.stdout.buffer)\nprint('one\\f')"
     blocks = (rewrap, "print('two')", "# nothing", "print('three')\nsys.exit()")
     project.page(*(fence('python run session="a"', code) for code in blocks))
-    project.build().passed()
+    render(project).passed()
     assert project.outputs() == ["one", "two", "three"]
 
 
-def test_a_session_must_reach_all_its_blocks_and_agree_on_its_arguments(project):
-    project.page(*(fence('python run session="a"', c) for c in ("exit()", "print(2)", "1 / 0")))
-    project.page(*(fence(f'python run session="a" args="{n}"', "pass") for n in "12"), name="b")
-    project.build().failed(
-        "2 problems",
-        "docs/index.md:1: it ended the program, so the later blocks never ran",
-        "docs/b.md:5: a session is one program, and line 1 gives it other args",
+def test_a_session_must_reach_all_its_blocks(project):
+    blocks = (fence('python run session="a"', code) for code in ("exit()", "print(2)", "1 / 0"))
+    render(project, *blocks).failed("index.md:1: it ended the program, so the later blocks never")
+
+
+def test_a_session_must_agree_on_its_arguments(project):
+    blocks = (fence(f'python run session="a" args="{n}"', "pass") for n in "12")
+    render(project, *blocks).failed(
+        "index.md:5: a session is one program, and line 1 gives it other"
     )
 
 
@@ -235,7 +246,7 @@ def test_materials_classes_work_on_a_run_fence(project):
     annotated = fence("{ .python .annotate run }", "print(1)  # (1)!")
     annotated = fence("python run", "pass").rstrip() + "\n" + annotated
     project.page(annotated, "1. Why.\n\n", fence("{ .python .no-copy .annotate run }", "print(2)"))
-    project.build("--strict").passed()
+    render(project).passed()
     assert project.texts(".kd-snippet > .highlight.annotate + ol > li") == ["Why."]
     assert project.html().select(".kd-snippet > .highlight.no-copy + .kd-rest")
     assert not project.html().select(".kd-snippet .kd-snippet, p .kd-snippet")
@@ -251,7 +262,7 @@ def test_only_linked_files_are_published_and_a_large_one_once(project):
         *(fence("python run", code.format(n)) for n in (1, 2)),
         fence('python run show="none" output="none"', "open('private.json')"),
     )
-    project.build().passed()
+    render(project).passed()
     published = (project.root / "site/assets/kerneldocs/programs").iterdir()
     assert sorted(file.name[11:] for file in published) == ["large.bin", "main.py", "main.py"]
     assert project.texts(".kd-links a[download]") == 2 * ["Download", "large.bin"]
@@ -268,7 +279,7 @@ def test_a_session_that_expects_a_failure_still_tests_its_earlier_blocks(project
 
 
 def test_a_blog_post_runs_its_snippets(project):
-    project.write("mkdocs.yml", CONFIG.replace("[kerneldocs]", "[blog, kerneldocs]"))
+    project.write("mkdocs.yml", MATERIAL.replace("[kerneldocs]", "[blog, kerneldocs]"))
     post = "---\ndate: 2026-01-02\n---\n# Sum\n\n" + fence("python run", "print(40 + 2)")
     project.page(post, name="blog/posts/sum")
     project.build("--strict").passed()

@@ -1,6 +1,7 @@
 import shutil
 
 from kerneldocs.system.compiler import find_compiler
+from support.in_process import render
 from support.project import CONFIG, fence
 
 RANDOM = "import os\nprint(os.urandom(8).hex())"
@@ -35,7 +36,7 @@ def test_only_what_changed_runs_again(project):
 
 def test_a_damaged_or_unwritable_cache_is_a_miss(project):
     project.page(*(fence("python run", f"print({n} * 111)") for n in (1, 2, 3)))
-    project.build().passed()
+    render(project).passed()
     results = project.root / ".cache/kerneldocs/results"
     cut, flipped, swapped = sorted(
         results.iterdir(), key=lambda entry: b"222" not in entry.read_bytes()
@@ -43,19 +44,19 @@ def test_a_damaged_or_unwritable_cache_is_a_miss(project):
     swapped.write_bytes(flipped.read_bytes())
     flipped.write_bytes(flipped.read_bytes().replace(b'"text":"', b'"text":"9'))
     cut.write_bytes(cut.read_bytes()[:-9])
-    assert "3 new runs" in project.build().passed().text
+    assert "3 new runs" in render(project).passed().text
     assert project.outputs() == ["111", "222", "333"]
 
     shutil.rmtree(results)
     results.write_text("a file where the folder should be")
-    project.build().passed()
+    render(project).passed()
 
 
 def test_a_failure_is_not_cached(project, tmp_path):
     project.page(fence("python run", f"print(open({str(tmp_path / 'late')!r}).read())"))
-    project.build().failed("FileNotFoundError")
+    render(project).failed("FileNotFoundError")
     (tmp_path / "late").write_text("here now")
-    project.build().passed()
+    render(project).passed()
     assert project.outputs() == ["here now"]
 
 
@@ -88,25 +89,6 @@ def test_an_edited_library_outside_the_site_is_not_served_stale(project):
         project.write("lib/mine/parts.py", f"VALUE = {value}")
         project.build(PYTHONPATH=str(project.root / "lib")).passed()
         assert project.outputs() == [value]
-
-
-def test_the_compiled_theme_gives_the_same_pages_and_a_sites_own_filters_still_run(
-    project, tmp_path
-):
-    hook = (
-        "import os\ndef on_env(env, **_):\n    env.filters['word'] = lambda _: os.environ['WORD']"
-    )
-    project.write("hook.py", hook)
-    main = '{% extends "base.html" %}{% block announce %}{{ "" | word }}{% endblock %}'
-    project.write("overrides/main.html", main)
-    theme = "{name: material, custom_dir: overrides}"
-    project.write("mkdocs.yml", CONFIG.replace("material", theme) + "hooks: [hook.py]\n")
-    pages = []
-    for word in ("first-word", "second-word"):
-        project.build(WORD=word, KERNELDOCS_CACHE=str(tmp_path / "cache")).passed()
-        pages.append(str(project.html()))
-    assert len(list((tmp_path / "cache/templates").iterdir())) > 10
-    assert pages[0] != pages[1] == pages[0].replace("first-word", "second-word")
 
 
 def test_highlighting_follows_its_settings(project):

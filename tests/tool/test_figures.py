@@ -10,11 +10,13 @@ from bs4 import BeautifulSoup
 from PIL import Image
 
 from kerneldocs.compare.outputs import difference
-from kerneldocs.languages.images import ImageFiles
+from kerneldocs.engines.netpbm import with_png
+from kerneldocs.languages.images import with_images
 from kerneldocs.model.errors import UserError
 from kerneldocs.model.result import Origin, Output, Result
 from kerneldocs.render.chart import chart_of
 from kerneldocs.render.tables import Table
+from support.in_process import render
 from support.pretend_card import LABEL
 from support.project import fence
 
@@ -134,52 +136,50 @@ def test_images_markdown_charts_and_values_reach_the_page(project):
     )
 
 
-def test_mistakes_are_named(project):
+@pytest.mark.parametrize(
+    ("options", "code", "problem"),
+    [
+        ('image="old.png"', "name = 'old.png'", "it wrote no file old.png"),
+        (
+            'image="a.png"',
+            r"open('a.png', 'wb').write(b'\x89PNG\r\n\x1a\n')",
+            "its picture 'a.png'",
+        ),
+        ('chart="bar"', "pass", "a chart is drawn from a table"),
+        ('table chart="bar"', r"print('a,b\n1,2 ms')", "its table (a, b) has no column of numbers"),
+        ('table chart="bar"', r"print('a,b\n1,2\n3,4 ms')", "a chart cannot place '4 ms'"),
+        ('table chart="line log"', r"print('a,b\n1,0')", "a log scale cannot show 0"),
+        ("", PYPLOT + r"plt.title('$\\nothing$')", "it exited with status 1"),
+    ],
+)
+def test_a_mistake_in_a_figure_is_named(project, options, code, problem):
     project.write("snippets/old.png", "left by an earlier run")
-    project.page(
-        fence('python run image="old.png"', "name = 'old.png'"),
-        fence('python run image="a.png"', "open('a.png', 'wb').write(b'\\x89PNG\\r\\n\\x1a\\n')"),
-        fence('python run chart="bar"', "pass"),
-        fence('python run table chart="bar"', "print('a,b\\n1,2 ms')"),
-        fence('python run table chart="line log"', "print('a,b\\n1,0')"),
-        fence('python run name="sum"', "print('total 3')"),
-        "`output:sun total {}`\n`output:sum totals {}`\n\n",
-        fence("python run", PYPLOT + r"plt.title('$\\nothing$')"),
-    )
-    project.build().failed(
-        "8 problems",
-        "docs/index.md:1: it wrote no file old.png",
-        "docs/index.md:5: its picture 'a.png' is damaged",
-        "docs/index.md:9: a chart is drawn from a table",
-        "docs/index.md:13: its table (a, b) has no column of numbers",
-        "docs/index.md:17: a log scale cannot show 0",
-        "docs/index.md:25: no snippet of this page has the name 'sun'; did you mean 'sum'?",
-        "docs/index.md:26: `output:sum totals {}` fits no line",
-        "docs/index.md:28: it exited with status 1",
-    )
+    render(project, fence(f"python run {options}", code)).failed(f"docs/index.md:1: {problem}")
 
 
 def read_image(folder, data):
-    files = ImageFiles(("image",), folder)
     (folder / "image").write_bytes(data)
-    [image] = files.added_to(Result(Origin("cpu"))).outputs
+    [image] = with_png(with_images(Result(Origin("cpu")), {"image": None}, folder)).outputs
     return Image.open(io.BytesIO(base64.b64decode(image.content)))
 
 
 @pytest.mark.parametrize(
-    "data",
+    ("data", "levels"),
     [
-        b"P2\n# a comment\n3 1\n7\n0 3 7\n",
-        b"P3 1 2 65535 0 1000 65535 9 30000 40000",
-        b"P5 2 2 255\n\n \x00\xff",
-        b"P6 1 1 1023\n\x03\xff\x02\x00\x00\x00",
+        (b"P2\n# a comment\n3 1\n5\n0 1 5\n", [0, 51, 255]),
+        (b"P3 1 1 65535 0 257 65535", [0, 1, 255]),
+        (b"P5 2 2 255\n\n \x00\xff", [10, 32, 0, 255]),
+        (b"P5 2 1 65535\n\x01\x01\xff\xff", [1, 255]),
+        (b"P6 1 1 1020\n\x03\xfc\x00\x04\x00\x00", [255, 1, 0]),
     ],
 )
-def test_netpbm_is_read_as_pillow_reads_it(tmp_path, data):
-    assert read_image(tmp_path, data).tobytes() == Image.open(io.BytesIO(data)).tobytes()
+def test_netpbm_levels_are_scaled_from_their_maximum(tmp_path, data, levels):
+    assert list(read_image(tmp_path, data).tobytes()) == levels
 
 
-@pytest.mark.parametrize("data", [b"P5 2 2 255\nabc", b"P2 1 1 7 8", b"P2 0 0 1 ", b"hello"])
+@pytest.mark.parametrize(
+    "data", [b"P5 2 2 255\nabc", b"P2 1 1 7 8", b"P5 1 1 7\n\x08", b"P2 0 0 1 ", b"hello"]
+)
 def test_a_broken_image_is_refused(tmp_path, data):
     with pytest.raises(UserError, match="cannot be shown"):
         read_image(tmp_path, data)
@@ -202,7 +202,8 @@ def grey(level=100, dots=0, size=100, version="3.9"):
         ("", grey(size=101), False),
         ('image_tolerance="0.001"', grey(dots=10), True),
         ('image_tolerance="0.001"', grey(dots=11), False),
-        ('varies="{} ms"', grey(level=0), True),
+        ('varies="{} ms"', grey(level=0), False),
+        ('image_tolerance="1"', grey(level=0), True),
         ("", grey(level=115, size=102, version="3.10"), True),
         ("", grey(level=200, version="3.10"), False),
     ],
@@ -210,23 +211,6 @@ def grey(level=100, dots=0, size=100, version="3.9"):
 def test_pictures_agree_within_the_tolerance(find_in, options, new, agree):
     [snippet] = find_in(fence(f"python run {options}", "pass")).snippets
     assert (difference(snippet, grey(), new, ("old", "new")) is None) == agree
-
-
-def test_an_svg_is_compared_by_its_shapes_and_a_bare_object_by_its_words(find_in):
-    [snippet] = find_in(fence("python run", "pass")).snippets
-
-    def agree(kind, media_type, form, *fillings):
-        outputs = (
-            Output(kind, f"<A object at 0x{n}>", media_type, form % (n, f))
-            for n, f in enumerate(fillings)
-        )
-        old, new = (Result(Origin("cpu"), ((output,),)) for output in outputs)
-        return difference(snippet, old, new, ("old", "new")) is None
-
-    svg = "image", "image/svg+xml", '<svg><path id="m%s" d="M 1 %s"/></svg>'
-    assert agree(*svg, "2", "2.000001") and not agree(*svg, "2", "2.5")
-    html = "html", "text/html", '<p id="t%s">%s</p>'
-    assert agree(*html, "same", "same") and not agree(*html, "one", "other")
 
 
 def drawn(kind, *rows):
@@ -261,3 +245,32 @@ def test_any_numbers_stay_inside_the_plot(kind, values):
     plot = drawn(kind, ("x", "y"), *((value, value) for value in values))
     marks = plot.select("g rect, g svg[x]")
     assert marks and all(0 <= percent(mark, side) <= 100 for mark in marks for side in "xy")
+
+
+@pytest.mark.parametrize("missing", ["N/A", "-", "out of memory", "nan", ""])
+def test_a_missing_value_leaves_the_rest_of_its_series(missing):
+    assert len(drawn("bar", ("n", "ms"), ("1", "5"), ("2", missing)).select("g rect")) == 1
+
+
+def test_digits_may_be_grouped():
+    small, large = drawn("bar", ("n", "ms"), ("1", "600"), ("2", "1,200")).select("rect")
+    assert percent(large, "height") == 2 * percent(small, "height")
+
+
+@pytest.mark.parametrize("order", ["", 'order="any"'])
+@pytest.mark.parametrize("versions", [["12.8", "12.9", "12.10"], ["3.9", "3.11", "3.12"]])
+def test_versions_keep_their_order(project, versions, order):
+    rows = "".join(f"\\n{version},{number}" for number, version in enumerate(versions))
+    render(project, fence(f'python run table chart="line" {order}', f"print('v,n{rows}')")).passed()
+    points = project.html().select_one("polyline")["points"].split()
+    assert [point.split(",")[1] for point in points] == ["100.0", "50.0", "0.0"]
+
+
+@pytest.mark.parametrize(
+    "text", ["std::vector<float>", "pair<int, b> a<b>", "k<<<n, 1>>>", "<stdin>", "<x>1</x>"]
+)
+def test_what_only_looks_like_a_tag_stays_in_markdown(project, text):
+    render(
+        project, fence('python run output="markdown"', f"print('|a|\\n|-|\\n|{text}|')")
+    ).passed()
+    assert project.texts(".kd-markup td") == [text]

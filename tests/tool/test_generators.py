@@ -8,7 +8,7 @@ from urllib.parse import unquote, urljoin, urlsplit
 import pytest
 
 from support.programs import CUPY_DOUBLE, SQUARES, UNGUARDED
-from support.project import CONFIG, fence
+from support.project import MATERIAL, fence
 from support.tools import require
 
 REPOSITORY = Path(__file__).parents[2]
@@ -89,7 +89,7 @@ def test_every_kind_of_fence_gives_the_same_under_each_generator(site):
     assert site.texts("h2 .kd-value") == ["25"]
     assert len(site.html("deep/figures").select(".kd-picture > img")) == 2
     assert [len(blocks) for blocks in first] == [11, 6, 2]
-    site.write("mkdocs.yml", CONFIG + EXTENSIONS)
+    site.write("mkdocs.yml", MATERIAL + EXTENSIONS)
     assert built("mkdocs") == first
     assert built("properdocs") == first
     site.edit("mkdocs.yml", "plugins: [kerneldocs]\n", "")

@@ -1,6 +1,5 @@
 """What a run read decides when it runs again, and when its recording is stale."""
 
-import json
 import os
 import py_compile
 import shutil
@@ -9,14 +8,9 @@ import sys
 
 import pytest
 
+from support.in_process import record, render, states
 from support.project import fence
 from support.tools import require
-
-
-def states(project, **variables):
-    answer = json.loads(project.command("status", "--json", **variables).passed().stdout)
-    return [snippet["state"] for snippet in answer["snippets"]]
-
 
 # Each prints the number in its file, by a route that no reading of the source would find.
 READERS = {
@@ -80,7 +74,7 @@ def test_a_snippet_cannot_change_the_files_that_it_is_given(project):
     print(os.path.exists(name), os.listdir("data"))
     """
     project.page(fence("python run", code))
-    project.build().passed()
+    render(project).passed()
     assert (project.outputs(), data.read_text()) == (["old new\nFalse []"], "old")
 
 
@@ -96,7 +90,7 @@ def test_threads_and_processes_may_all_ask_for_files_at_once(project):
     """
     pools = ("ThreadPoolExecutor", "ProcessPoolExecutor")
     project.page(*(fence("python run", code.format(pool)) for pool in pools))
-    project.build().passed()
+    render(project).passed()
     assert project.outputs() == 2 * [str(160 * 40_000)]
 
 
@@ -111,7 +105,7 @@ def test_a_fork_ends_as_a_new_python_does(project, tmp_path):
     threading.Timer(0.1, print, ["late"]).start()
     """
     project.page(fence("python run", code))
-    project.build().passed()
+    render(project).passed()
     assert (project.outputs(), (tmp_path / "out").read_text()) == (
         ["late\nfinalized time"],
         "flushed",
@@ -129,11 +123,11 @@ def test_a_compiler_tells_which_headers_count_wherever_they_lie(project, tmp_pat
     for number in ("111", "222"):
         for header in (outside / "lib.h", project.root / "include/lib.h"):
             project.write(header, f"#define N {number}")
-        project.build().passed()
+        render(project).passed()
         assert project.outputs() == 3 * [number]
 
 
-def test_inputs_brings_what_cannot_be_observed(project):
+def test_what_compiled_code_reads_is_observed(project):
     code = r"""
     #include <stdio.h>
     int main(int, char** argv) {
@@ -141,27 +135,27 @@ def test_inputs_brings_what_cannot_be_observed(project):
         sprintf(name, "d/%d", 7);
         FILE* files[] = {fopen(name, "r"), fopen("no suffix", "r"), fopen(argv[1] + 5, "r")};
         for (FILE* file : files) putchar(fgetc(file));
-        return !fopen("k.cu", "r");
+        return fgetc(fopen("k.cu", "r")) != '/';
     }
     """
-    project.page(fence('cpp run inputs="d/*" args="--in=given"', code))
+    project.page(fence('cpp run args="--in=given"', code))
     project.write("snippets/no suffix", "x")
     project.write("snippets/given", "y")
     project.write("snippets/k.cu", "// A comment.")
     project.write("snippets/d/7", "a")
-    project.command("record").passed()
+    record(project)
     project.write("snippets/k.cu", "// Opened, so that it counts.")
     assert states(project) == ["stale"]
     project.write("snippets/k.cu", "// A comment.")
     assert states(project) == ["fresh"]
     project.write("snippets/d/7", "b")
     assert states(project) == ["stale"]
-    project.build().passed()
+    render(project).passed()
     assert project.outputs() == ["bxy"]
 
-    by_c = "import ctypes\nif not ctypes.CDLL(None).fopen(b'd/' + b'7', b'r'): raise OSError"
+    by_c = "import ctypes\nif not ctypes.CDLL(None).fopen(b'../d/' + b'7', b'r'): raise OSError"
     project.page(fence("python run", by_c))
-    project.build().failed('inputs="..."')
+    render(project).failed('inputs="..."')
 
 
 def test_the_project_is_the_git_work_tree_less_its_environments(project, tmp_path):
@@ -226,31 +220,31 @@ def test_a_file_that_changes_during_a_run_is_read_again(project, tmp_path):
         fence("python run", f"f = open({str(counter)!r}, 'r+')\nprint(len(f.read()))\nf.write('x')")
     )
     for count in ("0", "1"):
-        project.build().passed()
+        render(project).passed()
         assert project.outputs() == [count]
 
 
 def test_what_comes_or_goes_during_a_run_is_looked_at_again(project):
     # Each snippet looks, and then a command changes the project behind its back, unobserved.
     cases = {
-        "print(len(os.listdir('ad' + 'ded')))": ("mkdir -p added/b", "1", "2"),
-        "print(os.path.exists('go' + 'ne'))": ("rm -f gone", "True", "False"),
-        "print(os.path.isdir('ma' + 'de'))": ("mkdir -p made", "False", "True"),
-        "print(len(glob.glob('ne' + 'w/*')))": ("mkdir -p new/a", "0", "1"),
-        "os.system('ls lis' + 'ted | wc -l')": ("cp -n listed/a listed/b", "1", "2"),
+        "print(len(os.listdir('ad' + 'ded')))": ("mkdir -p added/b", "2"),
+        "print(os.path.exists('go' + 'ne'))": ("rm -f gone", "False"),
+        "print(os.path.isdir('ma' + 'de'))": ("mkdir -p made", "True"),
+        "print(len(glob.glob('ne' + 'w/*')))": ("mkdir -p new/a", "1"),
+        "os.system('ls lis' + 'ted | wc -l')": ("cp -n listed/a listed/b", "2"),
     }
     for name in ("added/a", "gone", "listed/a"):
         project.write(f"snippets/{name}", "")
     blocks = []
-    for look, (change, *_) in cases.items():
+    for look, (change, _) in cases.items():
         line = f"cd {project.root}/snippets; {change}".encode().hex()
         unobserved = f"ctypes.CDLL(None).system(bytes.fromhex({line!r}))"
         blocks.append(fence("python run", f"import ctypes, glob, os\n{look}\n{unobserved}"))
     project.page(*blocks)
-    for build in (1, 2):
-        project.build().passed()
-        assert project.outputs() == [case[build] for case in cases.values()]
-    assert "0 new runs" in project.build().passed().text
+    render(project).passed()
+    render(project).passed()
+    assert project.outputs() == [after for _, after in cases.values()]
+    assert "0 new runs" in render(project).passed().text
 
 
 PLAIN_PYTHON = """\
@@ -275,7 +269,7 @@ def test_a_fork_of_a_warm_parent_is_like_a_new_python(project, tmp_path, matplot
     if matplotlibrc:
         project.write("snippets/matplotlibrc", "lines.linewidth: 4")
     project.page(*(fence(f'python run file="main.py" args="{n}"') for n in range(3)))
-    project.build().passed()
+    render(project).passed()
     (tmp_path / "empty").mkdir()
     environment = {**os.environ, "TMPDIR": str(tmp_path / "empty")}
     *lines, _, last = subprocess.check_output(

@@ -1,6 +1,8 @@
 import nbformat
+import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
+from kerneldocs.adapters.site import load_site
 from support.programs import CUPY_DOUBLE
 
 FROM_C = "import os\nfor n in '12':\n    print('Python', n)\n    os.system(f'echo C {n}')"
@@ -45,7 +47,7 @@ def test_a_notebook_is_run_labelled_cached_and_tested_like_a_snippet(project):
 
 def test_an_error_in_a_cell_fails_the_build(project):
     write_notebook(project, "x = 0", "1 / x", timeout=90)
-    project.write("docs/torn.ipynb", '{\n"cells": [')
+    project.write("docs/torn.ipynb", '{"kerneldocs": {},\n"cells": [')
     write_notebook(project, "!no-such-tool", name="missing")
     write_notebook(project, "!nvidia-smi", name="card")
     write_notebook(project, "import cupyx.jit\ncupyx.jit.rawkernel()", name="refused")
@@ -105,3 +107,41 @@ def test_notebooks_run_as_they_are_or_keep_their_outputs(project):
         assert project.texts(".jp-OutputArea-output pre", name) == ["pasted by hand"]
         assert project.texts(".kd-label", name) == ["Saved outputs: this notebook was not run"]
     assert "0 new runs" in project.build().passed().text
+
+
+@pytest.mark.parametrize(
+    ("config", "metadata", "treatment"),
+    [
+        ("plugins: [kerneldocs]", {}, "a plain file"),
+        ("plugins: [kerneldocs]\nnav: [index.md]", {}, "a plain file"),
+        ("plugins: [kerneldocs]\nnav: [Part: [linked/a.ipynb]]", {}, "run"),
+        ("plugins: [kerneldocs]", {"kerneldocs": {}}, "run"),
+        ("plugins: [kerneldocs]", {"kerneldocs": {"execute": False}}, "shown"),
+        ("plugins: [kerneldocs, mkdocs-jupyter]", {}, "run"),
+        ("plugins: [kerneldocs, mkdocs-jupyter: {ignore: [a.ipynb]}]", {}, "a plain file"),
+        ("plugins: [kerneldocs, mkdocs-jupyter: {execute: false}]", {}, "shown"),
+        ("plugins: [kerneldocs, mkdocs-jupyter: {execute: true}]", {}, "run"),
+    ],
+)
+def test_a_notebook_runs_only_if_the_site_asks_for_it(project, config, metadata, treatment):
+    project.write("lessons/a.ipynb", nbformat.writes(new_notebook(metadata=metadata)))
+    (project.root / "docs/linked").symlink_to("../lessons")
+    found = load_site(project.write("mkdocs.yml", f"site_name: T\n{config}")).found
+    assert treatment == (
+        "run" if found.snippets else "shown" if found.saved_notebooks else "a plain file"
+    )
+
+
+def test_a_download_stays_as_it_is_beside_a_notebook_that_is_asked_for(project):
+    homework = nbformat.writes(new_notebook(cells=[new_code_cell("1 / 0")]))
+    project.write("docs/homework.ipynb", homework)
+    write_notebook(project, "1 / 0", execute=False)
+    project.build("--strict").passed()
+    assert (project.root / "site/homework.ipynb").read_text() == homework
+
+
+def test_under_zensical_the_saved_outputs_are_tested(project):
+    (project.root / "mkdocs.yml").unlink()
+    project.write("zensical.toml", "[project.markdown_extensions.kerneldocs]")
+    write_notebook(project, "print('run')")
+    project.pytest().failed("Zensical shows its saved outputs", "-pasted by hand", "+run")

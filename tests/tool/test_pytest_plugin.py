@@ -108,3 +108,10 @@ def test_without_a_site_or_the_flag(project, tmp_path):
     project.page(fence("python run", "1 / 0"))
     assert "no tests ran" in project.run("pytest").stdout
     project.pytest(cwd=tmp_path).failed("there is no mkdocs.yml")
+
+
+def test_a_page_that_is_a_link_goes_by_its_name_in_the_site(project):
+    project.write("README.md", fence("python run", "print(1)"))
+    (project.root / "docs/linked.md").symlink_to("../README.md")
+    for name in ((), ("docs/linked.md",), ("docs/linked.md:1",), ("README.md",)):
+        assert "docs/linked.md:1" in project.pytest("--collect-only", *name).passed().stdout

@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from support.in_process import render
 from support.pretend_card import LABEL, OUTPUT, state_of
 from support.project import fence
 from support.tools import require_nvcc
@@ -107,8 +108,8 @@ def test_a_command_that_fails_is_never_published(demo):
         fence("pycon run", ">>> 1  # doctest: +SKPI"),
         fence("console run", "ls"),
     )
-    demo.build().failed(
-        "9 problems",
+    render(demo).failed(
+        "10 problems",
         "has no prompt",
         "docs/index.md:3: it exited with status 2",
         "runs `no-such-tool`, which is not installed",

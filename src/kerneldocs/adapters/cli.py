@@ -1,4 +1,7 @@
-"""The `kerneldocs` command: its flags and help. Each command's work is in commands/."""
+"""The `kerneldocs` command: its flags and help.
+
+Each command's work is in commands/, and is imported only when it runs, so that it starts quickly.
+"""
 
 import signal
 import sys
@@ -29,16 +32,19 @@ _via_option = click.option(
     help='Run GPU code in the Python that this starts, as in "ssh gpubox python3".  '
     "[default: KERNELDOCS_VIA]",
 )
+_no_check_option = click.option("--no-check", is_flag=True, help="Skip the emulator's checks.")
 _dask_option = click.option(
     "--dask", metavar="ADDRESS", help="Run on this Dask cluster.  [default: KERNELDOCS_DASK]"
 )
 
 
-def _where(device: Device | None, via: str | None, dask: str | None) -> dict[str, Any]:
-    """The settings for these flags. Either of the last two overrides both variables."""
+def _settings(
+    device: Device | None, via: str | None, dask: str | None, **rest: Any
+) -> dict[str, Any]:
+    """The settings for these flags. Either of --via and --dask overrides both variables."""
     flags = {"via": (via or "").strip(), "dask": (dask or "").strip()}
     remote = {} if via is None and dask is None else flags
-    return {"device": device or chosen_device("auto"), **remote}
+    return {"device": device or chosen_device("auto"), **remote, **rest}
 
 
 class _Commands(click.Group):
@@ -67,7 +73,7 @@ def main() -> None:
 @_device_option
 @_via_option
 @_dask_option
-@click.option("--no-check", is_flag=True, help="Run without the emulator's checks.")
+@_no_check_option
 @click.option(
     "--counts", is_flag=True, help="Also show each line's sectors, bank conflicts and active lanes."
 )
@@ -81,36 +87,25 @@ def main() -> None:
     help="How long it may run.",
 )
 def run(
-    file: Path,
-    args: tuple[str, ...],
-    device: Device | None,
-    via: str | None,
-    dask: str | None,
-    no_check: bool,
-    counts: bool,
-    flags: str,
-    timeout: float,
+    file: Path, args: tuple[str, ...], no_check: bool, counts: bool, flags: str, **given: Any
 ) -> int:
     """Run one source file. Its arguments follow `--`."""
-    from kerneldocs.system.process import start_launcher
-
-    start_launcher()
     from kerneldocs.adapters.commands.run import run_and_report
     from kerneldocs.workflows.run import settings_here
 
     if counts and no_check:
         raise UserError("counts come from the emulator's checks; leave out --no-check")
-    settings = replace(settings_here(), timeout=timeout, **_where(device, via, dask))
+    settings = replace(settings_here(), **_settings(**given))
     return run_and_report(file, args, flags, settings, checks=not no_check, counts=counts)
 
 
 @main.command("exec", context_settings={"allow_interspersed_args": False})
 @click.argument("command", nargs=-1, required=True, type=click.UNPROCESSED)
 @_device_option
-@click.option("--no-check", is_flag=True, help="Run without the emulator's checks.")
+@_no_check_option
 def execute(command: tuple[str, ...], device: Device | None, no_check: bool) -> int:
     """Run any command. With no GPU, nvcc, CuPy and Numba in it are the emulator's."""
-    from kerneldocs.adapters.commands.execute import execute_and_report
+    from kerneldocs.adapters.commands.run import execute_and_report
 
     return execute_and_report(command, device or chosen_device("auto"), checks=not no_check)
 
@@ -128,21 +123,10 @@ def execute(command: tuple[str, ...], device: Device | None, no_check: bool) -> 
     help="Record the results that a pack wrote.",
 )
 @click.option("--prune", is_flag=True, help="Also remove GPU results that are stale or unused.")
-@click.option(
-    "--force",
-    is_flag=True,
-    help="Also replace results that agree or are newer, as to measure times again.",
-)
+@click.option("--force", is_flag=True, help="Also replace results that agree or are newer.")
 @_config_option
 def record(
-    paths: tuple[str, ...],
-    device: Device | None,
-    via: str | None,
-    dask: str | None,
-    results_file: Path | None,
-    prune: bool,
-    force: bool,
-    config_file: Path | None,
+    paths: tuple[str, ...], results_file: Path | None, prune: bool, force: bool, **given: Any
 ) -> int:
     """Run snippets and write their recordings.
 
@@ -152,9 +136,10 @@ def record(
     from kerneldocs.adapters.commands.record import record_site
     from kerneldocs.adapters.commands.sites import nearest_site
 
-    if results_file and (via or dask):
+    if results_file and (given["via"] or given["dask"]):
         raise UserError("--from takes results that have run already; leave out --via and --dask")
-    site = nearest_site(config_file, **_where(device, "" if results_file else via, dask))
+    given["via"] = "" if results_file else given["via"]
+    site = nearest_site(**_settings(**given))
     return record_site(site, paths, prune=prune, force=force, results_file=results_file)
 
 
@@ -174,9 +159,8 @@ def pack(paths: tuple[str, ...], everything: bool, output: Path, config_file: Pa
     from kerneldocs.adapters.commands.pack import pack_site
     from kerneldocs.adapters.commands.sites import nearest_site
 
-    return pack_site(
-        nearest_site(config_file, via="", dask=""), paths, output, everything=everything
-    )
+    site = nearest_site(config_file, via="", dask="")
+    return pack_site(site, paths, output, everything=everything)
 
 
 @main.command()

@@ -8,20 +8,23 @@ import re
 from collections.abc import Callable
 from functools import partial
 from itertools import pairwise
+from types import SimpleNamespace
+from typing import Any
 from xml.etree.ElementTree import Element
 
 from markdown import Markdown
 from markdown.extensions import Extension
-from markdown.preprocessors import Preprocessor
-from markdown.treeprocessors import Treeprocessor
 
 from kerneldocs.find import with_includes
 from kerneldocs.find.fences import VALUE_SIGN, our_fences
+from kerneldocs.find.prose import value_spans
 from kerneldocs.model.errors import Location, UserError
-from kerneldocs.render.block import ANNOTATIONS
+from kerneldocs.render.block import ANNOTATIONS, with_plain_values_in_tags
 from kerneldocs.workflows.build import Build
 
 Block = Callable[[Markdown], str]
+# The placeholder of each block, and of its rest if that must follow a list of annotations.
+Placed = dict[str, str]
 
 _TOKEN = re.compile("\ue000kerneldocs([0-9]+)\ue000")
 
@@ -49,14 +52,12 @@ class BlocksExtension(Extension):
         return self._with_value_tokens(build, page, text) if VALUE_SIGN in text else text
 
     def _with_value_tokens(self, build: Build, page: str, text: str) -> str:
-        from kerneldocs.find.prose import value_spans
-
         for span in reversed(list(value_spans(text))):
             token = self._token(partial(build.render_quote, page, span.text))
             text = text[: span.start] + token + text[span.end :]
         return text
 
-    def note_strays(self, lines: list[str]) -> None:
+    def _note_strays(self, lines: list[str]) -> None:
         """Fences of ours that are left when all includes have been read."""
         if self._build is None or self._page.endswith(".ipynb"):
             return
@@ -73,55 +74,48 @@ class BlocksExtension(Extension):
 
     def extendMarkdown(self, md: Markdown) -> None:
         # After includes are read and whitespace is normalized, and before SuperFences.
-        placer = _PlaceBlocks(md, self)
-        md.preprocessors.register(placer, "kerneldocs", 26)
-        md.treeprocessors.register(_Unwrap(md, placer.placed), "kerneldocs", 35)
+        placed: Placed = {}
+        md.preprocessors.register(processor(self._place_blocks, md, placed), "kerneldocs", 26)
+        md.treeprocessors.register(processor(_unwrap, placed), "kerneldocs", 35)
+        # After the stashed HTML has been put back.
+        md.postprocessors.register(processor(with_plain_values_in_tags), "kerneldocs", 25)
+
+    def _place_blocks(self, md: Markdown, placed: Placed, lines: list[str]) -> list[str]:
+        def place(token: re.Match[str]) -> str:
+            html, _, rest = str(self.blocks[int(token[1])](md)).partition(ANNOTATIONS)
+            placeholder = md.htmlStash.store(html)
+            if not html.startswith("<span"):  # A value stays in its paragraph.
+                placed[placeholder] = rest and md.htmlStash.store(rest.lstrip())
+            return placeholder
+
+        self._note_strays(lines)
+        return [_TOKEN.sub(place, line) if "\ue000" in line else line for line in lines]
 
 
-class _PlaceBlocks(Preprocessor):
-    def __init__(self, md: Markdown, extension: BlocksExtension) -> None:
-        super().__init__(md)
-        self._extension = extension
-        # The placeholder of each block, and of its rest if that must follow a list of annotations.
-        self.placed: dict[str, str] = {}
-
-    def run(self, lines: list[str]) -> list[str]:
-        self._extension.note_strays(lines)
-        return [_TOKEN.sub(self._place, line) if "\ue000" in line else line for line in lines]
-
-    def _place(self, token: re.Match[str]) -> str:
-        block = self._extension.blocks[int(token[1])]
-        html, _, rest = str(block(self.md)).partition(ANNOTATIONS)
-        placeholder = self.md.htmlStash.store(html)
-        if not html.startswith("<span"):  # A value stays in its paragraph.
-            self.placed[placeholder] = rest and self.md.htmlStash.store(rest.lstrip())
-        return placeholder
+def _unwrap(placed: Placed, root: Element) -> None:
+    """Take our blocks out of a paragraph, or of the code block that a stray indent makes."""
+    for parent in list(root.iter()) if placed else ():
+        parent[:] = [unwrapped for child in parent for unwrapped in _unwrapped(placed, child)]
+    for placeholder, rest in placed.items():
+        if rest:
+            _close_after_annotations(root, placeholder, rest)
 
 
-class _Unwrap(Treeprocessor):
-    """Takes our blocks out of a paragraph, or of the code block that a stray indent makes."""
+def _unwrapped(placed: Placed, element: Element) -> list[Element]:
+    words = "".join(element.itertext()).split() if element.tag in ("p", "pre") else []
+    if not words or not placed.keys() >= set(words):
+        return [element]
+    # Markdown drops a <p> that holds one placeholder and nothing else.
+    paragraphs = [Element("p") for _ in words]
+    for paragraph, word in zip(paragraphs, words, strict=True):
+        paragraph.text = word
+    paragraphs[-1].tail = element.tail
+    return paragraphs
 
-    def __init__(self, md: Markdown, placed: dict[str, str]) -> None:
-        super().__init__(md)
-        self._placed = placed
 
-    def run(self, root: Element) -> None:
-        for parent in list(root.iter()) if self._placed else ():
-            parent[:] = [unwrapped for child in parent for unwrapped in self._unwrapped(child)]
-        for placeholder, rest in self._placed.items():
-            if rest:
-                _close_after_annotations(root, placeholder, rest)
-
-    def _unwrapped(self, element: Element) -> list[Element]:
-        words = "".join(element.itertext()).split() if element.tag in ("p", "pre") else []
-        if not words or not self._placed.keys() >= set(words):
-            return [element]
-        # Markdown drops a <p> that holds one placeholder and nothing else.
-        paragraphs = [Element("p") for _ in words]
-        for paragraph, word in zip(paragraphs, words, strict=True):
-            paragraph.text = word
-        paragraphs[-1].tail = element.tail
-        return paragraphs
+def processor(run: Callable[..., object], *first: object) -> Any:
+    """Markdown asks nothing of a processor but its method `run`."""
+    return SimpleNamespace(run=partial(run, *first))
 
 
 def _close_after_annotations(root: Element, placeholder: str, rest: str) -> None:

@@ -1,11 +1,10 @@
 """The MkDocs plugin: hooks a build of the snippets into a build of the site."""
 
-import logging
 import posixpath
 from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
@@ -13,23 +12,19 @@ from mkdocs.plugins import BasePlugin, event_priority, get_plugin_logger
 from mkdocs.structure.files import File, Files
 from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
-from mkdocs.utils import get_relative_url
 from pygments.formatters.html import HtmlFormatter
 
+from kerneldocs.adapters.jupyter import JUPYTER, set_up_jupyter
 from kerneldocs.adapters.markdown_extension import BlocksExtension
+from kerneldocs.adapters.notebook_links import NotebookLinks
 from kerneldocs.adapters.reporting import problem_report, progress_bar
-from kerneldocs.adapters.site import JUPYTER, NAME, PluginConfig, page_name, settings_of, site_of
-from kerneldocs.adapters.theme_templates import InstalledTemplates, preloaded_environment
+from kerneldocs.adapters.site import NAME, PluginConfig, page_name, root_url, settings_of, site_of
+from kerneldocs.adapters.watcher import Watcher
 from kerneldocs.find.notebooks import read_notebook
 from kerneldocs.model.errors import UserError, counted
 from kerneldocs.render.block import render_problem
 from kerneldocs.render.templating import render_template
-from kerneldocs.workflows.build import ASSETS, OWN_ASSETS, Build, PreparedPage
-
-if TYPE_CHECKING:
-    from mkdocs.livereload import LiveReloadServer
-
-    from kerneldocs.adapters.watcher import Watcher
+from kerneldocs.workflows.build import ASSETS, OWN_ASSETS, OWN_FILES, Build, PreparedPage
 
 log = get_plugin_logger("kerneldocs")
 
@@ -43,7 +38,7 @@ class KernelDocsPlugin(BasePlugin[PluginConfig]):
         self._watcher: Watcher | None = None
         # What ends with a build's snippets, and what ends with the server.
         self._running, self._watching = ExitStack(), ExitStack()
-        self._build: Build | None = None
+        self._build: Build
         # The page being rendered.
         self._page = ""
         self._own_file: str | None = None
@@ -67,17 +62,16 @@ class KernelDocsPlugin(BasePlugin[PluginConfig]):
             extensions.append("pymdownx.superfences")
         extensions.append(self._extension)
         # First, so that a site's own styles can overrule ours.
-        config.extra_css[:0] = _missing(_asset_paths("*.css"), config.extra_css)
-        config.extra_javascript += _missing(_asset_paths("*.js"), config.extra_javascript)
-        if config.theme.name != "material":
-            config.extra_css[:0] = _missing([_CODE_COLOURS], config.extra_css)
-        _set_up_jupyter(config, self._settings.cache)
+        config.extra_css[:0] = _missing(".css", config.extra_css)
+        config.extra_javascript += _missing(".js", config.extra_javascript)
+        if config.theme.name != "material" and _CODE_COLOURS not in config.extra_css:
+            config.extra_css.insert(0, _CODE_COLOURS)
+        set_up_jupyter(config, self._settings.cache)
 
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
-        for path in _asset_paths("*.*"):
-            if files.get_file_from_path(path) is None:
-                source = OWN_ASSETS / posixpath.basename(path)
-                files.append(File.generated(config, path, abs_src_path=str(source)))
+        for name in OWN_FILES:
+            if files.get_file_from_path(path := f"{ASSETS}/{name}") is None:
+                files.append(File.generated(config, path, abs_src_path=str(OWN_ASSETS / name)))
         if _CODE_COLOURS in config.extra_css:
             rules = HtmlFormatter(style="xcode").get_style_defs(".kd-snippet .highlight")
             own = "\n".join(rule for rule in rules.split("\n") if rule.startswith(".kd-"))
@@ -101,13 +95,11 @@ class KernelDocsPlugin(BasePlugin[PluginConfig]):
         self._running.callback(self._build.runner.close)
         self._build.start()
         self._running.enter_context(progress_bar(self._build.runner.runs, self._settings))
-        self._theme_environment = preloaded_environment(config.theme, self._build.runner.runs)
         if site.found.directives or self._dirty:
             in_order = [*(page.file for page in nav.pages), *files.documentation_pages()]
             self._place({page_name(file.src_uri, self._settings): file for file in in_order})
 
     def _place(self, pages: dict[str, File]) -> None:
-        assert self._build
         found = self._build.site.found
         self._build.place_directives({name: file.url for name, file in pages.items()})
         # Under --dirty, MkDocs skips a page whose own file is older than its HTML.
@@ -117,13 +109,12 @@ class KernelDocsPlugin(BasePlugin[PluginConfig]):
         for name in {where.file for where in places} & pages.keys() if self._dirty else ():
             Path(pages[name].abs_dest_path).unlink(missing_ok=True)
 
-    # Before mkdocs-jupyter, which then renders the executed copy.
+    # This comes before mkdocs-jupyter, which then renders the executed copy.
     @event_priority(50)
     def on_pre_page(self, page: Page, /, *, config: MkDocsConfig, files: Files) -> None:
-        assert self._build
         self._page, source = page_name(page.file.src_uri, self._settings), page.file.abs_src_path
         self._own_file = source
-        self._build.root_url = _root_url(page)
+        self._build.root_url = root_url(page.url)
         try:
             self._prepared = self._build.prepare_page(self._page, Path(source)) if source else None
         except OSError as error:
@@ -136,7 +127,6 @@ class KernelDocsPlugin(BasePlugin[PluginConfig]):
     def on_page_markdown(
         self, markdown: str, /, *, page: Page, config: MkDocsConfig, files: Files
     ) -> str:
-        assert self._build
         return self._extension.with_tokens(self._build, self._page, markdown)
 
     def on_page_content(
@@ -150,8 +140,7 @@ class KernelDocsPlugin(BasePlugin[PluginConfig]):
         download = None
         if config.plugins[JUPYTER].config["include_source"]:
             download = posixpath.basename(page.file.src_uri)
-        from kerneldocs.adapters.notebook_links import NotebookLinks
-        from kerneldocs.render.notebook import tidy_notebook, with_links
+        from kerneldocs.render.notebook import tidy_notebook, with_links  # It is slow to import.
 
         links = NotebookLinks(page, files, config.site_url)
         if download:
@@ -162,30 +151,27 @@ class KernelDocsPlugin(BasePlugin[PluginConfig]):
         title, end, rest = tidy_notebook(html, links.on_page).partition("</h1>")
         return f"{title}{end}{strip}{rest}" if end else f"{strip}{title}"
 
-    # First, since other plugins must make their changes to the environment that we return.
-    @event_priority(100)
-    def on_env(self, env: Any, /, *, config: MkDocsConfig, files: Files) -> Any:
-        assert self._build
+    # MkDocs has rendered every page's Markdown by now.
+    def on_env(self, env: Any, /, *, config: MkDocsConfig, files: Files) -> None:
         self._stop_snippets()
         for warning in dict.fromkeys(map(str, self._build.warnings)):
             log.warning("%s", warning)
         if self._build.problems:
-            self._fail()
+            report = problem_report(self._build.problems, self._settings.root)
+            if not self._serving:
+                raise PluginError(f"kerneldocs: {report}")
+            log.error("%s", report)
         elif snippets := self._build.site.found.snippets:
             # One whose toolchain proved to be missing did not run.
             runs = sum(run.done() and not run.exception() for run in self._build.runner.runs)
             log.info("%s, %s", counted(len(snippets), "snippet"), counted(runs, "new run"))
-        env.bytecode_cache = env.bytecode_cache or InstalledTemplates()
-        return self._theme_environment or env
 
     # A blog renders a post's opening again, on pages that lie elsewhere.
     @event_priority(100)
     def on_page_context(self, context: Any, /, *, page: Page, **_: Any) -> None:
-        assert self._build
-        self._build.root_url = _root_url(page)
+        self._build.root_url = root_url(page.url)
 
     def on_post_build(self, *, config: MkDocsConfig) -> None:
-        assert self._build
         try:
             while self._notebooks:
                 target, text = self._notebooks.popitem()
@@ -196,10 +182,7 @@ class KernelDocsPlugin(BasePlugin[PluginConfig]):
             raise PluginError(f"kerneldocs: {error}") from error
         self._build.tidy_cache()
 
-    def on_serve(self, server: "LiveReloadServer", /, *, config: MkDocsConfig, **_: Any) -> None:
-        from kerneldocs.adapters.watcher import Watcher
-
-        assert self._build
+    def on_serve(self, server: Any, /, *, config: MkDocsConfig, **_: Any) -> None:
         self._watcher = Watcher()
         self._watcher.build_started(self._build.site)
         self._stop_snippets()
@@ -221,40 +204,11 @@ class KernelDocsPlugin(BasePlugin[PluginConfig]):
     def _stop_snippets(self) -> None:
         self._running.close()
         if self._watcher:
-            results = self._build.runner.results() if self._build else []
+            results = self._build.runner.results() if hasattr(self, "_build") else []
             self._watcher.snippets_ended(read for result in results for read in result.reads)
 
-    def _fail(self) -> None:
-        assert self._build
-        report = problem_report(self._build.problems, self._settings.root)
-        if not self._serving:
-            raise PluginError(f"kerneldocs: {report}")
-        log.error("%s", report)
 
-
-def _root_url(page: Page) -> str:
-    return get_relative_url(".", page.url).rstrip("/") + "/"
-
-
-def _asset_paths(pattern: str) -> list[str]:
-    return [f"{ASSETS}/{file.name}" for file in sorted(OWN_ASSETS.glob(pattern))]
-
-
-def _missing(paths: list[str], listed: list[Any]) -> list[str]:
+def _missing(suffix: str, listed: list[Any]) -> list[str]:
+    """The addresses of those of our files that the site does not list itself."""
+    paths = (f"{ASSETS}/{name}" for name in OWN_FILES if name.endswith(suffix))
     return [path for path in paths if path not in map(str, listed)]
-
-
-def _set_up_jupyter(config: MkDocsConfig, cache: Path) -> None:
-    """Notebooks are executed by our runner; mkdocs-jupyter only renders them."""
-    if JUPYTER not in config.plugins and any(Path(config.docs_dir).rglob("*.ipynb")):
-        from mkdocs_jupyter.plugin import Plugin
-
-        plugin = Plugin()
-        cache_dir = str(cache.with_name("mkdocs-jupyter"))
-        plugin.load_config({"include": ["*.ipynb"], "include_source": True, "cache_dir": cache_dir})
-        config.plugins[JUPYTER] = plugin
-    if JUPYTER in config.plugins:
-        config.plugins[JUPYTER].config["execute"] = False
-        # Its progress lines would name our copies in the cache, not the author's notebooks.
-        for name in ("mkdocs.mkdocs-jupyter", "mkdocs.plugins.mkdocs_jupyter"):
-            logging.getLogger(name).setLevel(logging.WARNING)

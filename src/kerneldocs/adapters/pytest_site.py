@@ -6,7 +6,6 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Any
 
 import pytest
 
@@ -21,14 +20,14 @@ from kerneldocs.workflows.snippet_test import SnippetTest
 _TEST_NAME = re.compile(r"(.+\.(?:md|markdown|ipynb)):(\d+)(?:\[.*\])?")
 # Properties of a test, which reach the summary also from a worker of pytest-xdist.
 _ANNOTATION, _SUMMARY = "kerneldocs-annotation", "kerneldocs-summary"
+Subject = Snippet | Directive | UserError
 
 
 class SiteTests:
     def __init__(self, config: pytest.Config) -> None:
         self._config = config
         # The lines that the command line picked, by page.
-        self._picked: dict[Path, set[int]] = defaultdict(set)
-        self._met: dict[Path, Path] = {}
+        self.picked: dict[Path, set[int]] = defaultdict(set)
         self._started = False
 
     @cached_property
@@ -55,16 +54,18 @@ class SiteTests:
         return SnippetTest(self.site, runner)
 
     @cached_property
-    def subjects(self) -> dict[Path, list[tuple[Location, Snippet | Directive | UserError]]]:
+    def subjects(self) -> dict[Path, list[tuple[Location, Subject]]]:
         found = self.site.found
-        placed: list[tuple[Location, Snippet | Directive | UserError]] = [
+        placed: list[tuple[Location, Subject]] = [
             *((snippet.location, snippet) for snippet in found.snippets),
             *((each.location, each) for each in found.directives if each.kind == "exercise"),
             *((problem.where, problem) for problem in found.problems if problem.where),
         ]
         by_page = defaultdict(list)
         for where, subject in sorted(placed, key=lambda pair: pair[0]):
-            by_page[(self.site.settings.root / where.file).resolve()].append((where, subject))
+            by_page[Path(os.path.normpath(self.site.settings.root / where.file))].append(
+                (where, subject)
+            )
         return by_page
 
     @cached_property
@@ -75,28 +76,32 @@ class SiteTests:
     def pytest_collection(self) -> None:
         args, here = self._config.args, self._config.invocation_params.dir
         if self._config.args_source != pytest.Config.ArgsSource.ARGS:
-            walked = [(here / arg).resolve() for arg in args]
-            args += [
-                str(page) for page in self.subjects if not any(map(page.is_relative_to, walked))
-            ]
+            walked = [os.path.normpath(here / arg) for arg in args]
+            args += [str(p) for p in self.subjects if not any(map(p.is_relative_to, walked))]
+        # A page may be a link, to a README say. Its tests bear the name that it has in the site.
+        by_target = {page.resolve(): page for page in self.subjects}
         for index, arg in enumerate(args):
-            if name := _TEST_NAME.fullmatch(arg):
-                args[index] = name[1]
-                self._picked[(here / name[1]).resolve()].add(int(name[2]))
+            name = _TEST_NAME.fullmatch(arg)
+            page = Path(os.path.normpath(here / (name[1] if name else arg)))
+            page = page if page in self.subjects else by_target.get(page.resolve(), page)
+            if name or page in self.subjects:
+                args[index] = str(page)
+            if name:
+                self.picked[page].add(int(name[2]))
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
         """pytest passes by folders with names such as "build", which a page may lie in."""
-        ignored = [Path(path).resolve() for path in self._config.getoption("ignore") or ()]
-        path = collection_path.resolve()
-        return False if path in self._folders and path not in ignored else None
+        ignored = map(os.path.abspath, self._config.getoption("ignore") or ())
+        is_wanted = collection_path in self._folders and str(collection_path) not in ignored
+        return False if is_wanted else None
 
     def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> "PageFile | None":
-        page = file_path.resolve()
-        # A page may be a link, to a README say, which pytest then meets under both names.
-        if page not in self.subjects or self._met.setdefault(page, file_path) != file_path:
+        if file_path not in self.subjects:
             return None
-        return PageFile.from_parent(parent, path=file_path, tests=self)
+        page = PageFile.from_parent(parent, path=file_path)
+        page.tests = self
+        return page
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_setup(self, item: pytest.Item) -> None:
@@ -105,8 +110,8 @@ class SiteTests:
             self._started = True
             is_worker = "PYTEST_XDIST_WORKER" in os.environ and hasattr(self._config, "workerinput")
             for due in [item] if is_worker else item.session.items:
-                if isinstance(due, PageItem) and due.snippet:
-                    self.tester.start(due.snippet)
+                if isinstance(due, PageItem) and isinstance(due.subject, Snippet):
+                    self.tester.start(due.subject)
 
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
         for report in terminalreporter.stats.get("failed", ()):
@@ -135,85 +140,64 @@ class SiteTests:
         if where in tester.unchecked and self._config.getoption("kerneldocs_require_nvidia"):
             raise UserError(f"NVIDIA's compilers must check it, but {tester.unchecked[where]}")
 
-    def is_picked(self, page: Path, line: int) -> bool:
-        return page not in self._picked or line in self._picked[page]
-
 
 class PageFile(pytest.File):
-    def __init__(self, *, tests: SiteTests, **kwargs: Any) -> None:
-        super().__init__(**kwargs)
-        self._tests = tests
+    tests: SiteTests
 
     def collect(self) -> Iterator["PageItem"]:
-        page, root = self.path.resolve(), self._tests.site.settings.root
-        for where, subject in self._tests.subjects[page]:
-            if self._tests.is_picked(page, where.line):
-                snippet = subject if isinstance(subject, Snippet) else None
-                for suffix, check in self._checks(subject):
-                    included = f"[{where.written}]" if where.included_file else ""
+        for where, subject in self.tests.subjects[self.path]:
+            if where.line in self.tests.picked.get(self.path, [where.line]):
+                included = f"[{where.written}]" if where.included_file else ""
+                for suffix, proof in self._proofs(subject):
                     name = f"{where.file}:{where.line}{included}{suffix}"
-                    yield PageItem.from_parent(
-                        self,
-                        name=name,
-                        nodeid=name,
-                        where=where,
-                        root=root,
-                        check=check,
-                        snippet=snippet,
+                    item = PageItem.from_parent(self, name=name, nodeid=name)
+                    item.tests, item.where, item.subject, item.proof = (
+                        self.tests,
+                        where,
+                        subject,
+                        proof,
                     )
+                    item.add_marker("kerneldocs")
+                    yield item
 
-    def _checks(
-        self, subject: Snippet | Directive | UserError
-    ) -> list[tuple[str, Callable[[pytest.Item], None]]]:
-        if isinstance(subject, Snippet):
-            return [("", partial(self._tests.check, subject))]
-        if isinstance(subject, Directive):
-            from kerneldocs.exercises.proofs import proofs
+    def _proofs(self, subject: Subject) -> list[tuple[str, Callable[[], object] | None]]:
+        if not isinstance(subject, Directive):
+            return [("", None)]
+        from kerneldocs.exercises.proofs import proofs  # Few sites have any.
 
-            try:
-                folder = self._tests.site.settings.snippets / (subject.folder or "")
-                return [(f"[{name}]", partial(_prove, proof)) for name, proof in proofs(folder)]
-            except UserError as error:
-                subject = error
-        return [("", partial(_raise, subject))]
+        folder = self.tests.site.settings.snippets / (subject.folder or "")
+        try:
+            return [(f"[{name}]", proof) for name, proof in proofs(folder)]
+        except UserError:
+            return [("", partial(proofs, folder))]  # It fails again, as a test.
 
 
 class PageItem(pytest.Item):
-    def __init__(
-        self,
-        *,
-        where: Location,
-        root: Path,
-        check: Callable[[pytest.Item], None],
-        snippet: Snippet | None,
-        **kwargs: Any,
-    ) -> None:
-        super().__init__(**kwargs)
-        self._where, self._root, self._check, self.snippet = where, root, check, snippet
-        self.add_marker("kerneldocs")
+    tests: SiteTests
+    where: Location
+    subject: Subject
+    # What is proved of an exercise.
+    proof: Callable[[], object] | None
 
     def runtest(self) -> None:
         try:
-            self._check(self)
+            if isinstance(self.subject, UserError):
+                raise self.subject
+            if isinstance(self.subject, Snippet):
+                self.tests.check(self.subject, self)
+            elif self.proof:
+                self.proof()
         except Unavailable as why:
             reason = f"cannot run here, so its fresh recording stands: {why.message}"
             raise pytest.skip.Exception(reason, _use_item_location=True) from None
         except NotReached as why:
             raise pytest.skip.Exception(why.message, _use_item_location=True) from None
         except UserError as error:
-            problem = error.placed(self._where)
-            if command := annotation(problem, self._root):
+            problem = error.placed(self.where)
+            if command := annotation(problem, self.tests.site.settings.root):
                 self.user_properties.append((_ANNOTATION, command))
             raise pytest.fail.Exception(str(problem), pytrace=False) from None
 
     def reportinfo(self) -> tuple[Path, int, str]:
         # Were this the end of the test's id, pytest would print its dots as "::".
-        return self.path, self._where.line - 1, f"kerneldocs {self.name}"
-
-
-def _prove(proof: Callable[[], None], _: pytest.Item) -> None:
-    proof()
-
-
-def _raise(error: UserError, _: pytest.Item) -> None:
-    raise error
+        return self.path, self.where.line - 1, f"kerneldocs {self.name}"

@@ -28,6 +28,7 @@ def progress_bar(runs: Sequence[Future[Any]], settings: Settings) -> Iterator[No
             )
         yield
         return
+    # Rich is slow to import, and CI has no terminal.
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
 

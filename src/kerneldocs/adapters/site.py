@@ -3,6 +3,7 @@
 import contextlib
 import logging
 import os
+import tomllib
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -15,15 +16,22 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import MkDocsException
 from mkdocs.plugins import PluginCollection
 from mkdocs.structure.files import File, get_files
+from mkdocs.utils import get_relative_url
 
+from kerneldocs.adapters.jupyter import (
+    JUPYTER,
+    as_written,
+    is_notebook_page,
+    keeps_outputs,
+    set_up_jupyter,
+)
 from kerneldocs.find import Page
 from kerneldocs.model.errors import Location, UserError, suggestion
 from kerneldocs.model.settings import DEVICES, Settings, chosen_device
 from kerneldocs.system.storage import read_text
 from kerneldocs.workflows.site import Site
 
-JUPYTER = "mkdocs-jupyter"
-# Of the plugin, and of the Markdown extension.
+# The name of the plugin, and of the Markdown extension.
 NAME = "kerneldocs"
 _INCLUDES = "pymdownx.snippets"
 
@@ -51,7 +59,7 @@ def settings_of(config: MkDocsConfig, plugin: PluginConfig | None = None) -> Set
     """The plugin's settings overrule the extension's."""
     if config.mdx_configs.get(NAME) or plugin is None:
         plugin = _checked(
-            config.mdx_configs.get(NAME) or {}, *(plugin.user_configs if plugin else ())
+            (config.mdx_configs.get(NAME) or {}) | as_written(plugin or PluginConfig())
         )
     has_includes = _INCLUDES in config.markdown_extensions
     root = Path(os.path.abspath(config.config_file_path or "mkdocs.yml")).parent
@@ -65,14 +73,14 @@ def settings_of(config: MkDocsConfig, plugin: PluginConfig | None = None) -> Set
         memory=int(plugin.memory),
         environment=tuple(plugin.environment),
         requires_run=plugin.missing_run == "error",
+        shows_saved_outputs=str(config.config_file_path).endswith(".toml"),
         includes=(config.mdx_configs.get(_INCLUDES) or {}) if has_includes else None,
     )
 
 
-def _checked(*given: dict[str, Any]) -> PluginConfig:
+def _checked(given: dict[str, Any]) -> PluginConfig:
     settings = PluginConfig()
-    for each in given:
-        settings.load_dict(dict(each))
+    settings.load_dict(given)
     for name in settings.keys() - PluginConfig().keys():
         raise UserError(f"{NAME} has no setting {name!r}; {suggestion(name, PluginConfig())}")
     for name, error in settings.validate()[0]:
@@ -98,13 +106,20 @@ def page_name(src_uri: str, settings: Settings) -> str:
     return f"{settings.name_of(settings.docs)}/{src_uri}"
 
 
+def root_url(page_url: str) -> str:
+    return get_relative_url(".", page_url).rstrip("/") + "/"
+
+
 def site_of(files: Iterable[File], config: MkDocsConfig, settings: Settings) -> Site:
     pages = []
     for file in files:
-        if _is_page(file, config):
+        is_notebook = is_notebook_page(file, config)
+        if is_notebook or file.is_documentation_page():
             content = Path(file.abs_src_path) if file.abs_src_path else file.content_string
             name = page_name(file.src_uri, settings)
-            pages.append(Page(name, file.src_uri, content, _keeps_outputs(file, config)))
+            pages.append(
+                Page(name, file.src_uri, content, is_notebook and keeps_outputs(file, config))
+            )
     return Site(settings, pages)
 
 
@@ -128,19 +143,21 @@ def load_site(config_file: Path | None, **overrides: Any) -> Site:
         place = "markdown_extensions" if config_file.suffix == ".toml" else "plugins"
         raise UserError(f"kerneldocs is not among its {place}; add it", Location(config_file.name))
     settings = replace(settings_of(config, plugin.config if plugin else None), **overrides)
+    set_up_jupyter(config, settings.cache)
     files = (file for file in get_files(config) if file.inclusion.is_in_serve())
     return site_of(files, config, settings)
 
 
 def _load_toml(file: Path) -> MkDocsConfig:
     """Zensical itself need not be installed to test or record its site."""
-    import tomllib
-
     try:
         table = tomllib.loads(read_text(file, file.name))
         project = table.get("project", table)
         extensions = dict(_extensions(project.get("markdown_extensions", {})))
-        return as_mkdocs_config({**project, "mdx_configs": extensions}, file)
+        config = as_mkdocs_config({**project, "mdx_configs": extensions}, file)
+        jupyter = dict(_extensions(project.get("plugins", {}))).get(JUPYTER)
+        set_up_jupyter(config, file.parent / ".cache" / NAME, jupyter)
+        return config
     except (tomllib.TOMLDecodeError, ValidationError) as error:
         raise UserError(f"{file.name}: {error}") from error
     except (AttributeError, TypeError, ValueError) as error:
@@ -149,7 +166,7 @@ def _load_toml(file: Path) -> MkDocsConfig:
 
 
 def _extensions(given: Any) -> Iterator[tuple[str, dict[str, Any]]]:
-    """From a list or a table, in which TOML makes `pymdownx.snippets` a table within a table."""
+    """Read a list or a table of names. TOML makes `pymdownx.snippets` a table within a table."""
     for entry in given if isinstance(given, list) else [given]:
         for name, settings in ({entry: {}} if isinstance(entry, str) else entry).items():
             if name == "pymdownx":
@@ -172,16 +189,3 @@ def _load(config_file: Path) -> MkDocsConfig:
         raise UserError(f"{config_file.name}: {' '.join(said) or error.message}") from error
     finally:
         logging.getLogger("mkdocs").removeHandler(listener)
-
-
-def _keeps_outputs(file: File, config: MkDocsConfig) -> bool:
-    jupyter = config.plugins.get(JUPYTER) if file.src_uri.endswith(".ipynb") else None
-    patterns = jupyter.config["execute_ignore"] if jupyter else ()
-    return any(map(Path(file.abs_src_path or file.src_uri).match, patterns))
-
-
-def _is_page(file: File, config: MkDocsConfig) -> bool:
-    if not file.src_uri.endswith(".ipynb"):
-        return file.is_documentation_page()
-    jupyter = config.plugins.get(JUPYTER)
-    return jupyter is None or bool(jupyter.should_include(file))

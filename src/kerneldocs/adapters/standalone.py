@@ -7,26 +7,22 @@ import atexit
 import logging
 import os
 import shutil
-from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from threading import RLock
-from typing import Any
 from xml.etree.ElementTree import Element, SubElement
 
 from markdown import Markdown
-from markdown.preprocessors import Preprocessor
-from markdown.treeprocessors import Treeprocessor
 from mkdocs.structure.files import get_files
-from mkdocs.utils import get_relative_url
 
 from kerneldocs.adapters.generators import ZENSICAL_CONTEXT, Generator
-from kerneldocs.adapters.markdown_extension import Block, BlocksExtension
+from kerneldocs.adapters.jupyter import nav_paths
+from kerneldocs.adapters.markdown_extension import Block, BlocksExtension, processor
 from kerneldocs.adapters.reporting import problem_report
-from kerneldocs.adapters.site import page_name, settings_of, site_of
+from kerneldocs.adapters.site import page_name, root_url, settings_of, site_of
 from kerneldocs.model.errors import UserError
 from kerneldocs.render.templating import render_template
-from kerneldocs.workflows.build import ASSETS, OWN_ASSETS, Build
+from kerneldocs.workflows.build import ASSETS, OWN_ASSETS, OWN_FILES, Build
 
 _lock = RLock()
 _current: "_SiteBuild | None" = None
@@ -45,63 +41,43 @@ class KernelDocsExtension(BlocksExtension):
             md.registerExtensions(["pymdownx.superfences"], {})
         super().extendMarkdown(md)
         # First, so that no other extension reads a snippet as a template.
-        md.preprocessors.register(_BeforePage(md, self), "kerneldocs-page", 1000)
-        md.treeprocessors.register(_AfterPage(md, self), "kerneldocs-page", 1)
+        md.preprocessors.register(processor(self._before_page, md), "kerneldocs-page", 1000)
+        # A postprocessor would not do, since each heading of the contents passes through those.
+        md.treeprocessors.register(processor(self._after_page, md), "kerneldocs-page", 1)
 
-    def before_page(self, md: Markdown, markdown: str) -> str:
+    def _before_page(self, md: Markdown, lines: list[str]) -> list[str]:
         generator = self._generator = Generator.of(md)
         if generator is None or generator.path.endswith(".ipynb"):
-            return markdown
+            return lines
         try:
             site = self._site = _site_build(generator)
         except UserError as error:
             generator.fail(partial(str, error))
-            return markdown
-        site.build.root_url = get_relative_url(".", generator.url).rstrip("/") + "/"
+            return lines
+        site.build.root_url = root_url(generator.url)
         page = page_name(generator.path, site.build.site.settings)
-        return self.with_tokens(site.build, page, markdown)
+        markdown = "\n".join(lines).replace("\r\n", "\n")
+        return self.with_tokens(site.build, page, markdown).split("\n")
 
-    def after_page(self) -> str:
-        """The links to our styles and scripts, if the page needs them."""
+    def _after_page(self, md: Markdown, root: Element) -> None:
+        """Add the links to our styles and scripts, if the page needs them."""
         generator, site = self._generator, self._site
         if generator is None or generator.path.endswith(".ipynb"):
-            return ""
+            return
         # A page that failed must be rendered again by the next build too.
         if site and not (self.blocks or site.build.problems):
-            return ""
+            return
         generator.page_done()
         assets = (site.build.root_url if site else "./") + ASSETS
         if site:
             site.publish(generator)
-        links = render_template("assets.html", assets=assets, files=_own_files())
-        return generator.with_own_urls(str(links))
+        links = render_template("assets.html", assets=assets, files=OWN_FILES)
+        SubElement(root, "p").text = md.htmlStash.store(generator.with_own_urls(str(links)))
 
     def _token(self, block: Block) -> str:
         assert self._generator
         convert = self._generator.with_own_urls
         return super()._token(lambda md: convert(str(block(md))))
-
-
-class _BeforePage(Preprocessor):
-    def __init__(self, md: Markdown, extension: KernelDocsExtension) -> None:
-        super().__init__(md)
-        self._extension = extension
-
-    def run(self, lines: list[str]) -> list[str]:
-        text = "\n".join(lines).replace("\r\n", "\n")
-        return self._extension.before_page(self.md, text).split("\n")
-
-
-class _AfterPage(Treeprocessor):
-    """No postprocessor, since each heading of the table of contents passes through those too."""
-
-    def __init__(self, md: Markdown, extension: KernelDocsExtension) -> None:
-        super().__init__(md)
-        self._extension = extension
-
-    def run(self, root: Element) -> None:
-        if links := self._extension.after_page():
-            SubElement(root, "p").text = self.md.htmlStash.store(links)
 
 
 class _SiteBuild:
@@ -115,7 +91,7 @@ class _SiteBuild:
         self._changed = {file.src_uri: self._last_change(file.src_uri) for file in files}
         self.build = Build(site_of(files, config, settings))
         self.build.start()
-        rank = {path: index for index, path in enumerate(_strings_in(config.nav))}
+        rank = {path: index for index, path in enumerate(nav_paths(config.nav))}
         files.sort(key=lambda file: rank.get(file.src_uri, len(rank)))
         self.build.place_directives({page_name(file.src_uri, settings): file.url for file in files})
         self._said: set[str] = set()
@@ -131,7 +107,7 @@ class _SiteBuild:
         messages = [(logging.WARNING, str(warning)) for warning in build.warnings]
         try:
             messages += build.write_files(self._folder)
-            for name in _own_files():
+            for name in OWN_FILES:
                 shutil.copyfile(OWN_ASSETS / name, self._folder / ASSETS / name)
         except (UserError, OSError) as error:
             build.problems.append(UserError(str(error)))
@@ -167,16 +143,3 @@ def _close() -> None:
     if _current:
         _current.close()
     _current = None
-
-
-def _own_files() -> list[str]:
-    return sorted(file.name for file in OWN_ASSETS.glob("*.*"))
-
-
-def _strings_in(nav: Any) -> Iterator[str]:
-    """The paths of the navigation's pages in order, among its titles."""
-    if isinstance(nav, str):
-        yield nav
-    elif isinstance(nav, list | dict):
-        for item in nav.values() if isinstance(nav, dict) else nav:
-            yield from _strings_in(item)

@@ -16,11 +16,9 @@ _ADVICE = {
     "output": "Print less: a page cannot hold that much.",
     "unsupported": 'Mark the snippet needs="gpu", and record it on a GPU.',
     "CommandFailed": "Fix the command, or tag the cell raises-exception or skip-execution.",
+    "hidden": "If that is no failure, add `|| true` after the pipeline or the list.",
     "EOFError": "A snippet's standard input is empty; put the data in its code or in args.",
-    **dict.fromkeys(
-        ("FileNotFoundError", "OSError"),
-        'If the file is in the project and a compiled library opens it, name it in inputs="...".',
-    ),
+    "OSError": 'If the file is in the project but not in snippets/, name it in inputs="...".',
 }
 _EMULATORS = ("emulator", "simulator")
 _SLOW_EMULATOR = (
@@ -48,7 +46,7 @@ def check_outcome(snippet: Snippet, result: Result) -> None:
         expected = frozenset()  # It ended before the block that was to go wrong.
     if faults == expected:
         if any(step.typed for step in snippet.steps):
-            from kerneldocs.compare.typed import check_typed
+            from kerneldocs.compare.typed import check_typed  # doctest is slow to import.
 
             check_typed(snippet, result)
         return
@@ -88,6 +86,8 @@ def _advice(result: Result, *, is_notebook: bool) -> str | None:
         return _NOTEBOOK_ADVICE[failure.kind]
     if failure.kind == "timeout" and result.origin.processor in _EMULATORS:
         return _SLOW_EMULATOR
+    if failure.kind == "failure" and "No such file" in result.stdout[-400:] + result.stderr:
+        return _ADVICE["OSError"]
     return _ADVICE.get(failure.exception, _ADVICE.get(failure.kind))
 
 

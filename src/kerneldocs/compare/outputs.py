@@ -4,8 +4,10 @@ import bisect
 import difflib
 import itertools
 import re
+import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from html import unescape
 from pathlib import Path
 
 from kerneldocs.model.result import Output, Result
@@ -14,8 +16,10 @@ from kerneldocs.system.terminal import trimmed_lines
 
 _NUMBER = re.compile(r"([-+]?(?:\d+\.\d*|\.\d+|\d+)(?:[eE][-+]?\d+)?)")
 _INTEGER = re.compile(r"[-+]?\d+")
-_DEFAULT_REPR = re.compile(r"<\S+ (?:object|(?:object )?at 0x[0-9a-f]+)>\s*")
-_MARKUP = re.compile(r"<script\b.*?</script>|<style\b.*?</style>|<[^<>]*>", re.S | re.I)
+_UNSEEN = re.compile(r"<script\b.*?</script>|<!--.*?-->", re.S | re.I)
+_TAG = re.compile(r"""<style\b.*?</style>|<(/?[a-zA-Z][\w:-]*)(?:"[^"]*"|'[^']*'|[^<>"'])*>""")
+_UUID = re.compile(r"[0-9a-f-]{32}")
+_ENDS_LINE = re.compile(r"br|/(?:tr|p|div|li|h\d|pre|caption)", re.I)
 _DIFF_LINES = 60
 # A diff takes quadratic time, so it covers only this many lines from the first difference.
 _DIFFED_LINES = 200
@@ -40,7 +44,7 @@ def difference(
     diff = output_difference(before, after, snippet.comparison, names)
     if diff or not any(output.kind == "image" for output in snippet.outputs_in(new)):
         return diff
-    from kerneldocs.compare.pictures import picture_difference
+    from kerneldocs.compare.pictures import picture_difference  # It imports Pillow.
 
     return picture_difference(snippet, old, new, names, keep)
 
@@ -48,10 +52,26 @@ def difference(
 def _compared_text(output: Output) -> str:
     if output.kind == "image":
         return f"[{output.media_type}]\n"
-    if output.kind == "html" and _DEFAULT_REPR.fullmatch(output.text):
-        # Only the words count, since libraries give their elements random ids.
-        return "".join(f"{line}\n" for line in _MARKUP.split(output.content) if line.strip())
+    if output.media_type == "text/html":
+        return _shown_in(output.content) or output.text
+    if output.kind == "html":
+        return f"{output.content}\n"
     return "" if output.kind == "error" else output.text
+
+
+def _shown_in(html: str) -> str:
+    """Its words with a line for each row or paragraph, and then a digest of its structure."""
+    html = " ".join(_UNSEEN.sub("", html).split())
+    words = unescape(
+        _TAG.sub(lambda tag: "\n" if _ENDS_LINE.fullmatch(tag[1] or "") else " ", html)
+    )
+    lines = [" ".join(line.split()) for line in words.split("\n") if line.strip()]
+    # Libraries give their elements random ids, so those are numbered.
+    tags = re.findall(r"[\w-]+|\S", " ".join(tag[0] for tag in _TAG.finditer(html)))
+    named = re.findall(r"""\bid=["']([\w-]+)""", html)
+    ids = {name: n for n, name in enumerate(named + [w for w in tags if _UUID.search(w)])}
+    digest = zlib.crc32(ascii([ids.get(word, word) for word in tags]).encode())
+    return "\n".join([*lines, f"[markup {digest}]\n"]) if lines or "<img" in html else ""
 
 
 def output_difference(old: str, new: str, how: Comparison, names: tuple[str, str]) -> str | None:

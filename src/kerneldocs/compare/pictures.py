@@ -18,13 +18,12 @@ from kerneldocs.system.storage import write_atomically
 _LEVELS = 8
 # The share of pixels that may differ: some twenty of a figure's, fewer than one digit has.
 _TOLERANCE = 2e-5
-# Another Matplotlib moves text and ticks a little, so only thumbnails are compared then.
+# Another Matplotlib moves the text and ticks of the same code a little, so thumbnails are compared.
 # Between 3.9 and 3.11 they differed by up to 7 levels, and for a changed line by 37 or more.
 _THUMBNAIL, _THUMBNAIL_LEVELS, _SIZE_TOLERANCE = (32, 32), 20, 0.05
-# An SVG's date, its random ids and the references to them.
-_UNSEEN = re.compile(
-    r"""<!--.*?-->|<metadata\b.*?</metadata>|\b(?:id=["']|href=["']\#)[^"']*|url\(\#[^)]*""", re.S
-)
+_UNSEEN = re.compile(r"<!--.*?-->|<metadata\b.*?</metadata>", re.S)
+# An id, which may be random, or a reference to one.
+_ID = re.compile(r"""(\bid=["']|\bhref=["']\#|url\(\#)([^"')]*)""")
 _DECIMAL = re.compile(r"(-?\d*\.\d+(?:e[-+]?\d+)?|(?<![\w#])-?\d+\b)")
 
 
@@ -32,9 +31,7 @@ def picture_difference(
     snippet: Snippet, old: Result, new: Result, names: tuple[str, str], keep: Path | None
 ) -> str | None:
     how = snippet.comparison
-    # A plot of values that vary varies too.
-    default = 1 if how.varies else _TOLERANCE
-    tolerance = default if how.image_tolerance is None else how.image_tolerance
+    tolerance = _TOLERANCE if how.image_tolerance is None else how.image_tolerance
     roughly = _matplotlib(old) != _matplotlib(new)
     before, after = ([o for o in snippet.outputs_in(r) if o.kind == "image"] for r in (old, new))
     for number, pair in enumerate(zip(before, after, strict=False), 1):
@@ -50,7 +47,10 @@ def _difference(old: Output, new: Output, tolerance: float, roughly: bool) -> st
     if old.content == new.content:
         return None
     if new.media_type == SVG:
-        return None if roughly or _same_svg(old.content, new.content) else "it has other shapes"
+        cause = ", perhaps only because Matplotlib's version has changed" if roughly else ""
+        return (
+            None if _same_svg(old.content, new.content) else f"it has other text or shapes{cause}"
+        )
     try:
         first, second = map(_on_white, (old, new))
     except (OSError, ValueError, Image.DecompressionBombError):
@@ -79,11 +79,21 @@ def _on_white(picture: Output) -> Image.Image:
 
 
 def _same_svg(old: str, new: str) -> bool:
-    first, second = (_DECIMAL.split(" ".join(_UNSEEN.sub("", svg).split())) for svg in (old, new))
+    """Only the numbers in attributes may be rounded differently."""
+    svgs = [_with_numbered_ids(" ".join(_UNSEEN.sub("", svg).split())) for svg in (old, new)]
+    first, second = map(_DECIMAL.split, svgs)
     numbers = zip(map(float, first[1::2]), map(float, second[1::2]), strict=True)
-    return first[::2] == second[::2] and all(
-        math.isclose(a, b, rel_tol=1e-4, abs_tol=1e-4) for a, b in numbers
+    return (
+        re.sub("<[^>]*>", "|", svgs[0]) == re.sub("<[^>]*>", "|", svgs[1])
+        and first[::2] == second[::2]
+        and all(math.isclose(a, b, rel_tol=1e-4, abs_tol=1e-4) for a, b in numbers)
     )
+
+
+def _with_numbered_ids(svg: str) -> str:
+    """Matplotlib draws a letter by a reference to its shape, so references must count."""
+    numbers: dict[str, int] = {}
+    return _ID.sub(lambda id: f"{id[1]}n{numbers.setdefault(id[2], len(numbers))}", svg)
 
 
 def _matplotlib(result: Result) -> list[str]:

@@ -87,16 +87,6 @@ def building(
         raise CompileFailure(tidy(failure.messages, root, output)) from None
 
 
-@contextlib.contextmanager
-def _allowing_errors() -> Iterator[None]:
-    try:
-        yield
-    except CompileTimeout:
-        raise
-    except CompileFailure:
-        pass
-
-
 @dataclass(frozen=True)
 class Build:
     tools: Toolchain
@@ -112,21 +102,27 @@ class Build:
         standard = f"-std=gnu++{self.flags.standard}"
         return [standard, "-w", "-fPIC", "-pthread", *_SEMANTICS, *self.flags.host]
 
-    def compile(self, source: str, number: int) -> Path:
+    def compile(self, source: str, number: int, *extra: str) -> Path:
         stem = self.output / str(number)
-        passes = self._preprocess_passes(source, stem)
+        passes = self._preprocess_passes(source, stem, *extra)
         text = passes[0].read_bytes()
         options = [] if self.checks else ["--no-checks"]
         if self.checks and self.tools.is_gcc and b"/include/cccl/cuda/" in text:
             options.append(_OPTIMIZE_CCCL)
-        with _allowing_errors():
+        try:
             return self._compile_passes(passes, number, options)
-        if b"/cccl/thrust/" in text or b"/cccl/cub/" in text:
-            passes = self._preprocess_passes(source, stem, "-include", "kerneldocs/implied.h")
-            with _allowing_errors():
-                return self._compile_passes(passes, number, options)
-        # The extra edits would shift the columns of the messages, and may be the cause.
-        return self._compile_passes(passes, number, ["--no-extras"])
+        except CompileTimeout:
+            raise
+        except CompileFailure as failure:
+            messages = failure.messages
+        if not extra and (b"/cccl/thrust/" in text or b"/cccl/cub/" in text):
+            return self.compile(source, number, "-include", "kerneldocs/implied.h")
+        # Our checks shift the columns of the messages, so those of a plain build are shown. If that
+        # build succeeds, the checks are to blame, and it must not run without them.
+        self._compile_passes(passes, number, ["--no-extras"])
+        lines = re.findall(r"^([^\s:][^:\n]*:\d+):\d+:", messages, re.M)
+        place = next((each for each in lines if not each.startswith("/")), source)
+        raise Unsupported([f"the way that {place} is written, which its checks cannot be added to"])
 
     def _compile_passes(self, passes: list[Path], number: int, options: list[str]) -> Path:
         plain = self.output / f"{number}.ii"

@@ -3,17 +3,21 @@
 import contextlib
 import hashlib
 import os
+import re
 import time
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import TypeVar
 
 import msgspec
 
-from kerneldocs.engines.version import own_version
+from kerneldocs import __version__
+from kerneldocs.engines.reads import PACKAGE
+from kerneldocs.languages.registry import language_of
 from kerneldocs.model.job import Job
 from kerneldocs.model.result import Read, Result
+from kerneldocs.system.compiler import file_fingerprint
 from kerneldocs.system.digests import UNKNOWN, Digests
 from kerneldocs.system.project import Project
 from kerneldocs.system.storage import write_atomically
@@ -23,6 +27,8 @@ Entry = TypeVar("Entry")
 _DIGEST_LENGTH = 64
 _KEPT_SECONDS = 30 * 24 * 3600
 _DIGESTS = "memo/digests"
+# The parts of kerneldocs that have a say in a result.
+_RUNNING_CODE = ("model", "system", "emulator", "languages", "engines")
 
 
 class Store:
@@ -69,8 +75,9 @@ class Store:
 class Cache:
     """An entry is valid while everything that its run read is unchanged, wherever that lies."""
 
-    def __init__(self, folder: Path, project: Project) -> None:
-        self.store = Store(folder)
+    def __init__(self, folder: Path, project: Project, snippets: Path) -> None:
+        self.store, self._project, self._snippets = Store(folder), project, snippets
+        self._tree = cache(self._digest_of_tree)
         self._known = self.store.get(_DIGESTS, dict[str, tuple[str, str]]) or {}
         self.digests = Digests(project, self._known)
         # Most snippets read the same thousand files of their libraries. Such a set is stored
@@ -78,7 +85,13 @@ class Cache:
         self._outside: dict[str, tuple[Read, ...] | None] = {}
 
     def key(self, job: Job, toolchain: str) -> str:
-        deciding = (self._own_code, replace(job, expect=frozenset()), toolchain)
+        program, names = job.program, ""
+        # Access times show neither a look for a missing file, nor one at a size or a time.
+        if program.reads_sizes or language_of(program).may_look_for_files(program):
+            names = self._tree(
+                program.reads_sizes or bool(re.search(r"\bmake\b", program.main.text))
+            )
+        deciding = (self._own_code, replace(job, expect=frozenset()), toolchain, names)
         return f"results/{_digest(msgspec.json.encode(deciding, order='deterministic'))}"
 
     def get(self, key: str) -> Result | None:
@@ -113,6 +126,11 @@ class Cache:
             UNKNOWN != each.digest == self.digests.of(each.path, each.kind) for each in reads
         )
 
+    def _digest_of_tree(self, with_sizes: bool) -> str:
+        paths = list(self._project.walk(os.path.relpath(self._snippets, self._project.root)))
+        files = filter(os.path.isfile, map(self._project.absolute, paths)) if with_sizes else ()
+        return _digest(os.fsencode("\0".join([*paths, *map(file_fingerprint, files)])))
+
     @cached_property
     def _own_code(self) -> str:
         return own_version(self.digests)
@@ -120,3 +138,11 @@ class Cache:
 
 def _digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
+
+
+def own_version(digests: Digests | None = None) -> str:
+    """Our version and a digest of our files, since installs from git share a version number."""
+    ours = Project(str(PACKAGE))
+    digests = digests or Digests(ours)
+    files = (ours.absolute(file) for folder in _RUNNING_CODE for file in ours.files(folder))
+    return f"{__version__}+{_digest(' '.join(map(digests.of, files)).encode())[:12]}"

@@ -9,6 +9,7 @@ import warnings
 from collections.abc import Sequence
 from concurrent.futures import Future
 from functools import partial
+from importlib.metadata import version
 from threading import Event, RLock, Thread
 from typing import Any
 
@@ -16,12 +17,12 @@ import distributed
 import msgspec
 
 from kerneldocs.engines import dask_worker
+from kerneldocs.engines.cache import own_version
 from kerneldocs.engines.engine import Engine
-from kerneldocs.engines.pack import Payload, batch_of
+from kerneldocs.engines.pack import Payload
 from kerneldocs.engines.remote import EngineError, RemoteEngine
 from kerneldocs.engines.remote_main import Task
 from kerneldocs.engines.results import validate
-from kerneldocs.engines.version import own_version
 from kerneldocs.model.errors import NoCard, Unavailable
 from kerneldocs.model.job import Job
 from kerneldocs.model.result import Read, Result
@@ -31,6 +32,7 @@ from kerneldocs.system.process import Cancelled
 
 # Only a worker with a card has this resource. Its own engine shares the card out.
 _CARD = "kerneldocs-card"
+_VERSIONS = "Python {0[0]}.{0[1]}, distributed {1}, kerneldocs {2}"
 _SURVEY_SECONDS = 1
 # How long jobs wait for a worker that can run them. A Slurm queue may take its time.
 _PATIENCE_SECONDS = 600
@@ -49,11 +51,7 @@ class DaskEngine(RemoteEngine):
         # For each result that is due: whether it needs a card, how to submit it, and Dask's future.
         self._due: dict[Future[Result], tuple[bool, partial[Any], Any]] = {}
         self._client: Any = None
-        self._versions = {
-            "Python": "{}.{}".format(*sys.version_info),
-            "distributed": vars(distributed)["__version__"],
-            "kerneldocs": own_version(digests),
-        }
+        self._versions = _VERSIONS.format(sys.version_info, version("distributed"), own_version())
         try:
             self._connect()
         except BaseException:
@@ -78,9 +76,8 @@ class DaskEngine(RemoteEngine):
             path: None if file.is_dir() else (file.stat().st_mode, file.read_bytes())
             for path, file in payload.files()
         }
-        batch = batch_of([task], payload, self._settings)
         # As one opaque call, since Dask would look for keys of its own among the arguments.
-        call = partial(dask_worker.run, self._client.id, batch, files)
+        call = partial(dask_worker.run, self._client.id, payload.batch(self._settings), files)
         self._submit(future := Future[Result](), task.job.target == "gpu", call)
         return future
 
@@ -116,19 +113,15 @@ class DaskEngine(RemoteEngine):
         """Meet the workers that have joined, and forget those that have gone."""
         present = self._client.nthreads()
         new = [address for address in present if address not in self._workers]
-        answers = (
-            self._client.run(_greeting(self._versions), workers=new, on_error="return")
-            if new
-            else {}
-        )
-        for address, answer in answers.items():
+        greet = partial(self._client.run, _greeting(self._versions), on_error="return")
+        for address, answer in greet(workers=new).items() if new else ():
             if isinstance(answer, OSError):
                 continue  # It has just gone.
             versions = answer[0] if isinstance(answer, tuple | list) else f"an error ({answer})"
             if versions != self._versions:
                 raise EngineError(
-                    f"the Dask worker {address} has {_listed(versions)}, and this machine has "
-                    f"{_listed(self._versions)}; install the same versions on both"
+                    f"the Dask worker {address} has {versions}, and this machine has "
+                    f"{self._versions}; install the same versions on both"
                 )
             self._workers[address], self._barred = answer[1], answer[2] or self._barred
         self._workers = {name: cards for name, cards in self._workers.items() if name in present}
@@ -203,21 +196,22 @@ class DaskEngine(RemoteEngine):
         )
 
 
-def _greeting(ours: dict[str, str]) -> Any:
+def _greeting(ours: str) -> Any:
     """A local function travels whole, so it runs also where kerneldocs is missing."""
-    resource = _CARD
+    resource, template = _CARD, _VERSIONS
 
-    async def greet(dask_worker: Any) -> tuple[dict[str, str], list[str], str]:
+    async def greet(dask_worker: Any) -> tuple[str, list[str], str]:
+        # The worker may lack this module, and with it these imports.
         import contextlib
-        import importlib
+        import importlib.metadata
         import sys
 
-        versions = {"Python": "{}.{}".format(*sys.version_info), "kerneldocs": "missing"}
+        release = "missing"
         with contextlib.suppress(ImportError):
-            for name in ("distributed", "kerneldocs"):
-                versions[name] = importlib.import_module(name).__version__
-            versions[name] = importlib.import_module("kerneldocs.engines.version").own_version()
-        if versions != ours:
+            release = importlib.import_module("kerneldocs").__version__
+            release = importlib.import_module("kerneldocs.engines.cache").own_version()
+        theirs = sys.version_info, importlib.metadata.version("distributed"), release
+        if (versions := template.format(*theirs)) != ours:
             return versions, [], ""
         cards, barred, capacity = importlib.import_module("kerneldocs.engines.dask_worker").survey()
         if cards and resource not in dask_worker.state.total_resources:
@@ -225,9 +219,3 @@ def _greeting(ours: dict[str, str]) -> Any:
         return versions, cards, barred
 
     return greet
-
-
-def _listed(versions: dict[str, str] | str) -> str:
-    if isinstance(versions, str):
-        return versions
-    return ", ".join(f"{name} {version}" for name, version in sorted(versions.items()))

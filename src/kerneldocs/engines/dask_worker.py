@@ -2,15 +2,16 @@
 
 import contextlib
 import functools
+from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass
 from pathlib import Path
 from threading import Lock, Semaphore, local
 
 import distributed
 import msgspec
 
-from kerneldocs.engines.remote_main import Batch, TaskRunner, as_data, jobs_here
+from kerneldocs.engines.local import LocalEngine
+from kerneldocs.engines.remote_main import Batch, as_data, engine_in, jobs_here, set_times
 from kerneldocs.model.errors import NoCard, Unavailable
 from kerneldocs.system import nvidia
 from kerneldocs.system.process import scratch_folder
@@ -18,12 +19,6 @@ from kerneldocs.system.storage import write_atomically
 
 # The mode and content of each file by its path in the project, and None for a folder.
 Files = Mapping[str, tuple[int, bytes] | None]
-
-
-@dataclass(frozen=True)
-class _ClientEngine:
-    folder: Path
-    runner: TaskRunner
 
 
 class _Turns:
@@ -49,9 +44,9 @@ class _Turns:
 
 _shared_turns = functools.cache(_Turns)
 _lock = Lock()
-# By client, and then by the project's folders that Python searches and the number of turns.
-_engines: dict[str, dict[tuple[tuple[str, ...], int], _ClientEngine]] = {}
-_resources: dict[str, contextlib.ExitStack] = {}
+# Each engine and its folder, by its client, Python's module path and the number of turns.
+_engines: dict[tuple[str, tuple[str, ...], int], tuple[LocalEngine, Path]] = {}
+_resources: dict[str, contextlib.ExitStack] = defaultdict(contextlib.ExitStack)
 
 
 def survey() -> tuple[list[str], str, int]:
@@ -68,24 +63,22 @@ def run(client: str, batch: Batch, files: Files) -> bytes:
     (task,) = batch.tasks
     # A worker with a card usually has one thread, which would leave the card mostly idle.
     threads = distributed.get_worker().state.nthreads
-    key = batch.python_path, jobs_here(batch) if task.job.target == "gpu" else threads
+    key = client, batch.python_path, jobs_here(batch) if task.job.target == "gpu" else threads
     with _lock:
-        engines = _engines.setdefault(client, {})
-        if key not in engines:
-            resources = _resources.setdefault(client, contextlib.ExitStack())
-            folder = resources.enter_context(scratch_folder())
-            engines[key] = _ClientEngine(folder, TaskRunner(folder, batch, _shared_turns(key[1])))
-            resources.callback(engines[key].runner.close)
-        engine = engines[key]
+        if key not in _engines:
+            folder = _resources[client].enter_context(scratch_folder())
+            _engines[key] = engine_in(folder, batch, _shared_turns(key[2])), folder
+            _resources[client].callback(lambda: _engines.pop(key)[0].close())
+        engine, folder = _engines[key]
         for path, content in files.items():
-            _place(engine.folder / path, content)
-    return msgspec.json.encode(as_data(engine.runner.run(task)))
+            _place(folder / path, content)
+        set_times(folder, batch)
+    return msgspec.json.encode(as_data(engine.run(task.job, task.receipt)))
 
 
 def leave(client: str) -> None:
     """End that client's running jobs, and remove its files."""
     with _lock:
-        _engines.pop(client, None)
         _resources.pop(client, contextlib.ExitStack()).close()
 
 

@@ -20,20 +20,21 @@ from kerneldocs.system.process import MEGABYTE
 from kerneldocs.system.project import Project
 
 LARGEST_PACK = 256 * MEGABYTE
-# The parts of kerneldocs that run a job on a GPU.
+# The parts of kerneldocs that run a job on a GPU. An import contract lists them too.
 _OUR_CODE = (
     "__init__.py", "model", "system", "languages",
     "engines/__init__.py", "engines/remote_main.py", "engines/local.py", "engines/reads.py",
-    "engines/receipts.py",
+    "engines/receipts.py", "engines/scratch.py",
 )  # fmt: skip
 _EXTENSION_SUFFIXES = (".so", ".dylib", ".pyd")
 
 
 class Payload:
-    """The files and folders of the project that some jobs need on another machine."""
+    """Tasks for another machine, with the files and folders of the project that they need."""
 
     def __init__(self, project: Project) -> None:
         self.project = project
+        self.tasks: list[remote_main.Task] = []
         self.paths: set[str] = set()
         entries = filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep))
         self.python_path = dict.fromkeys(
@@ -44,10 +45,11 @@ class Payload:
 
     def add(self, task: remote_main.Task, reads: Iterable[Read] = ()) -> None:
         """`reads` are those of an earlier run on this machine."""
+        self.tasks.append(task)
         if task.receipt:
             return
         job = task.job
-        self.paths.update(source.path for source in job.program.sources)
+        self.paths.update(source.path for source in job.program.sources[job.program.is_inline :])
         for read in reads:
             if self.project.contains(read.path):
                 self.paths.add(read.path)
@@ -56,7 +58,7 @@ class Payload:
         self._add_modules(job.program.imports)
 
     def files(self) -> Iterator[tuple[str, Path]]:
-        """Those that exist, each with its path in the project. Raises UserError past the limit."""
+        """The files that exist, by their path in the project. Raises UserError past the limit."""
         files = {path: Path(self.project.absolute(path)) for path in sorted(self.paths)}
         sizes = {path: file.stat().st_size for path, file in files.items() if file.exists()}
         if sum(sizes.values()) > LARGEST_PACK:
@@ -66,6 +68,26 @@ class Payload:
                 "the machine with the GPU"
             )
         return ((path, files[path]) for path in sizes)
+
+    def batch(self, settings: Settings, marker: str = "") -> remote_main.Batch:
+        files = ((path, file) for path, file in self.files() if file.is_file())
+        times = tuple((path, file.stat().st_mtime_ns) for path, file in files)
+        shared = tuple(self.python_path), settings.environment, settings.jobs
+        return remote_main.Batch(tuple(self.tasks), *shared, marker, times)
+
+    def pack(self, settings: Settings, marker: str = "") -> bytes:
+        """The text of a Python program that runs the tasks."""
+        ours, zipped = Project(str(PACKAGE)), io.BytesIO()
+        with zipfile.ZipFile(zipped, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
+            archive.writestr(remote_main.BATCH, pickle.dumps(self.batch(settings, marker), 5))
+            archive.mkdir(remote_main.PROJECT)
+            for file in (file for part in _OUR_CODE for file in ours.files(part)):
+                archive.write(PACKAGE / file, f"kerneldocs/{file}")
+            for path, source in self.files():
+                if path != ".":
+                    archive.write(source, f"{remote_main.PROJECT}/{path}")
+        bootstrap = Path(__file__).with_name("bootstrap.py.txt").read_bytes()
+        return bootstrap.replace(b"@PAYLOAD@", base64.encodebytes(zipped.getvalue()))
 
     def _add_modules(self, names: Iterable[str]) -> None:
         """The project's own packages travel whole, and so do those of its own that they import."""
@@ -80,28 +102,3 @@ class Payload:
                 for file in (file for file in files if file.endswith(".py")):
                     text = Path(self.project.absolute(file)).read_text("utf-8", "replace")
                     self._add_modules({m.partition(".")[0] for m in imported_modules(text)} - {""})
-
-
-def batch_of(
-    tasks: Iterable[remote_main.Task], payload: Payload, settings: Settings, marker: str = ""
-) -> remote_main.Batch:
-    python_path = tuple(payload.python_path)
-    return remote_main.Batch(tuple(tasks), python_path, settings.environment, settings.jobs, marker)
-
-
-def pack(
-    tasks: Iterable[remote_main.Task], payload: Payload, settings: Settings, marker: str = ""
-) -> bytes:
-    """The text of a Python program that runs the tasks."""
-    batch = batch_of(tasks, payload, settings, marker)
-    ours, zipped = Project(str(PACKAGE)), io.BytesIO()
-    with zipfile.ZipFile(zipped, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
-        archive.writestr(remote_main.BATCH, pickle.dumps(batch, protocol=5))
-        archive.mkdir(remote_main.PROJECT)
-        for file in (file for part in _OUR_CODE for file in ours.files(part)):
-            archive.write(PACKAGE / file, f"kerneldocs/{file}")
-        for path, source in payload.files():
-            if path != ".":
-                archive.write(source, f"{remote_main.PROJECT}/{path}")
-    bootstrap = Path(__file__).with_name("bootstrap.py.txt").read_bytes()
-    return bootstrap.replace(b"@PAYLOAD@", base64.encodebytes(zipped.getvalue()))

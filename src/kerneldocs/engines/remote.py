@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from concurrent.futures import Future
 from dataclasses import replace
 
-from kerneldocs.engines.engine import Engine
+from kerneldocs.engines.engine import Engine, Waiting, drive
 from kerneldocs.engines.remote_main import Task
 from kerneldocs.engines.results import describe_difference, differing_reads
-from kerneldocs.engines.steps import Waiting, drive
 from kerneldocs.languages.registry import language_of
 from kerneldocs.model.errors import Location, UserError
 from kerneldocs.model.job import Job
@@ -16,7 +15,7 @@ from kerneldocs.model.settings import Settings
 from kerneldocs.system.digests import MISSING, Digests
 
 # Most failures are the program's own, and their message must not wait for the slow emulator.
-_TRIAL_SECONDS = 5
+TRIAL_SECONDS = 5
 
 
 class EngineError(UserError):
@@ -46,42 +45,37 @@ class RemoteEngine:
             return self._local.toolchain(job)
         return f"{self.remote_toolchain(job)} {self._settings.environment}"
 
-    def submit(self, job: Job) -> Future[Result]:
+    def submit(self, job: Job, receipt: str = "") -> Future[Result]:
         if not self.takes(job):
             return self._local.submit(job)
+        if receipt:
+            return self.send(Task(job, receipt=receipt), ())
         return drive(self._with_its_inputs(job), lambda future: future)
-
-    def confirm(self, job: Job, receipt: str) -> Future[bool]:
-        def ask() -> Waiting[Future[Result], bool]:
-            answer = yield self.send(Task(job, receipt=receipt), ())
-            return answer.receipt == receipt
-
-        return drive(ask(), lambda future: future)
 
     def close(self) -> None:
         self._local.close()
 
     def _with_its_inputs(self, job: Job) -> Waiting[Future[Result], Result]:
         """The other side never chooses what is sent. A run on this machine shows what is needed."""
-        result = yield self.send(Task(job), ())
-        differs = bool(differing_reads(result, self._digests))
-        # NVRTC and commands look for files unseen, so a failure may mean a missing one too.
-        has_failed = not result.faults.isdisjoint({"failure", "compile-error"})
-        if not (differs or (has_failed and language_of(job.program).is_monitored)):
-            return result
-        timeout = job.timeout if differs or job.target == "cpu" else _TRIAL_SECONDS
+        language, is_for_cpu = language_of(job.program), job.target == "cpu"
+        there, timeout = None, job.timeout if is_for_cpu else TRIAL_SECONDS
+        # One that looks for files could pass over a file that was not sent, and no sign would show.
+        if not language.may_look_for_files(job.program):
+            there = yield self.send(Task(job), ())
+            if differs := differing_reads(there, self._digests):
+                timeout = job.timeout
+            # NVRTC looks for headers unseen, so a failure may mean a missing one too.
+            elif not (language.is_monitored and there.faults & {"failure", "compile-error"}):
+                return there
         here = yield self._local.submit(replace(job, target="cpu", timeout=timeout))
-        if not (differs or self._read_more(here, result, job)):
-            return result
-        if job.target == "cpu":
+        if there and not differs:
+            had = {each.path for each in job.program.sources} | {each.path for each in there.reads}
+            found = {read.path for read in here.reads if read.digest != MISSING}
+            if not any(map(self._digests.project.contains, found - had)):
+                return there  # No missing file is to blame.
+        if is_for_cpu and (there or not here.failure):
             return here
-        result = yield self.send(Task(job), here.reads)
-        if differing := differing_reads(result, self._digests):
+        there = yield self.send(Task(job), here.reads)
+        if differing := differing_reads(there, self._digests):
             raise UserError(describe_difference(differing[0]))
-        return result
-
-    def _read_more(self, here: Result, there: Result, job: Job) -> bool:
-        """Whether the run on this machine found a file of the project that the other did not."""
-        had = {source.path for source in job.program.sources} | {read.path for read in there.reads}
-        found = {read.path for read in here.reads if read.digest != MISSING}
-        return any(map(self._digests.project.contains, found - had))
+        return there

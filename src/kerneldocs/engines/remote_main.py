@@ -12,16 +12,15 @@ import pickle
 import signal
 import sys
 from collections.abc import Generator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, wait
+from concurrent.futures import FIRST_COMPLETED, wait
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from kerneldocs.engines.local import LocalEngine
-from kerneldocs.engines.receipts import Receipts
 from kerneldocs.model.errors import Unavailable, UserError, counted
 from kerneldocs.model.job import Job
-from kerneldocs.model.result import Origin, Result
+from kerneldocs.model.result import Result
 from kerneldocs.model.settings import core_count
 from kerneldocs.system import nvidia
 from kerneldocs.system.digests import Digests
@@ -40,7 +39,7 @@ class Task:
     # Where the snippet stands, and what identifies its code. Both come back with the result.
     name: str = ""
     key: str = ""
-    # If set, nothing runs. The result holds only this receipt, or none if it is out of date.
+    # See `Engine.submit`.
     receipt: str = ""
 
 
@@ -55,38 +54,23 @@ class Batch:
     jobs: int | None = None
     # If set, results go to stdout, each on a line that begins with this.
     marker: str = ""
+    # When each of the project's files was last changed, in nanoseconds. make goes by that.
+    times: tuple[tuple[str, int], ...] = ()
 
 
-class TaskRunner:
-    """Does a batch's tasks, with a folder that stands for the project."""
+def engine_in(
+    folder: Path, batch: Batch, turns: contextlib.AbstractContextManager[object] | None = None
+) -> LocalEngine:
+    """The engine for a batch, with a folder that stands for the project."""
+    digests = Digests(Project(str(folder)))
+    path = [digests.project.absolute(each) for each in batch.python_path]
+    return LocalEngine(digests, jobs_here(batch), batch.variables, path, turns, is_remote=True)
 
-    def __init__(
-        self,
-        folder: Path,
-        batch: Batch,
-        turns: contextlib.AbstractContextManager[object] | None = None,
-    ) -> None:
-        digests = Digests(Project(str(folder)))
-        python_path = [digests.project.absolute(path) for path in batch.python_path]
-        self._engine = LocalEngine(digests, jobs_here(batch), batch.variables, python_path, turns)
-        self._receipts = Receipts(digests)
 
-    def submit(self, task: Task) -> Future[Result]:
-        return self._engine.in_pool(lambda: self.run(task))
-
-    def run(self, task: Task) -> Result:
-        try:
-            toolchain = self._engine.toolchain(task.job)
-        except (UserError, OSError):  # A run meets it too, and reports it.
-            toolchain = ""
-        if task.receipt:
-            holds = self._receipts.holds(toolchain, task.receipt)
-            return Result(Origin("cpu"), receipt=task.receipt if holds else "")
-        result = self._engine.run(task.job)
-        return dataclasses.replace(result, receipt=self._receipts.issue(toolchain, result.reads))
-
-    def close(self) -> None:
-        self._engine.close()
+def set_times(folder: Path, batch: Batch) -> None:
+    for path, time in batch.times:
+        if (folder / path).stat().st_mtime_ns != time:
+            os.utime(folder / path, ns=(time, time))
 
 
 def jobs_here(batch: Batch) -> int:
@@ -94,7 +78,7 @@ def jobs_here(batch: Batch) -> int:
 
 
 def as_data(result: Result) -> dict[str, Any]:
-    """For JSON. What it read outside the project means nothing on another machine."""
+    """The result for JSON. What it read outside the project means nothing on another machine."""
     reads = tuple(read for read in result.reads if read.in_project)
     data = dataclasses.asdict(dataclasses.replace(result, reads=reads))
     return data | {"gpu_libraries": sorted(result.gpu_libraries)}
@@ -103,6 +87,7 @@ def as_data(result: Result) -> dict[str, Any]:
 def main(folder: Path) -> int:
     """`folder` is where the pack has unpacked itself."""
     batch: Batch = pickle.loads((folder / BATCH).read_bytes())
+    set_times(folder / PROJECT, batch)
     # Slurm and Docker end a job with SIGTERM, and a lost terminal with SIGHUP.
     for name in (signal.SIGTERM, signal.SIGHUP):
         signal.signal(name, signal.default_int_handler)
@@ -126,8 +111,8 @@ def main(folder: Path) -> int:
 
 def _run(folder: Path, batch: Batch) -> Generator[Sequence[tuple[int, Result]], None, None]:
     """The tasks that have just ended, by number. It yields at least once a heartbeat."""
-    with contextlib.closing(TaskRunner(folder / PROJECT, batch)) as runner:
-        waiting = {runner.submit(task): number for number, task in enumerate(batch.tasks)}
+    with contextlib.closing(engine_in(folder / PROJECT, batch)) as engine:
+        waiting = {engine.submit(t.job, t.receipt): number for number, t in enumerate(batch.tasks)}
         while waiting:
             done, _ = wait(waiting, HEARTBEAT_SECONDS, FIRST_COMPLETED)
             yield [(waiting.pop(future), future.result()) for future in done]

@@ -1,12 +1,11 @@
 """Runs each job at most once, through the cache and an engine."""
 
 from concurrent.futures import Future
-from functools import partial
 from threading import RLock
 
 from kerneldocs.engines.cache import Cache
-from kerneldocs.engines.engine import Engine
-from kerneldocs.engines.steps import Value, Waiting, drive
+from kerneldocs.engines.engine import Engine, Value, Waiting, drive
+from kerneldocs.engines.netpbm import with_png
 from kerneldocs.model.errors import Unavailable, UserError
 from kerneldocs.model.job import Job
 from kerneldocs.model.result import Result
@@ -48,50 +47,23 @@ class Runner:
             if job in self._results:
                 return self._results[job]
             future = self._results[job] = Future()
-        try:
-            self._look_up_or_run(job, future)
-        except Exception as error:  # Others may be waiting for the same job.
-            future.set_exception(error)
+        drive(self._look_up_or_run(job, future), lambda waiting: waiting, future)
         return future
 
-    def _look_up_or_run(self, job: Job, future: Future[Result]) -> None:
-        toolchain = self._engine.toolchain(job)
-        key = self._cache.key(job, toolchain) if self._cache else ""
-        cached = self._cache.get(key) if self._cache and not self._live else None
-        if cached is None:
-            self._run(job, key, future)
-        elif cached.receipt:
-            answer = self._engine.confirm(job, cached.receipt)
-            answer.add_done_callback(partial(self._use_or_run, job, key, future, cached))
-        else:
-            future.set_result(cached)
-
-    def _use_or_run(
-        self, job: Job, key: str, future: Future[Result], cached: Result, holds: Future[bool]
-    ) -> None:
-        try:
-            if holds.result():
-                future.set_result(cached)
-            else:
-                self._run(job, key, future)
-        except Exception as error:
-            future.set_exception(error)
-
-    def _run(self, job: Job, key: str, future: Future[Result]) -> None:
+    def _look_up_or_run(self, job: Job, future: Future[Result]) -> Waiting[Future[Result], Result]:
+        toolchain, cache = self._engine.toolchain(job), self._cache
+        key = cache.key(job, toolchain) if cache else ""
+        if cached := cache.get(key) if cache and not self._live else None:
+            answer = (yield self._engine.submit(job, cached.receipt)) if cached.receipt else cached
+            if answer.receipt == cached.receipt:
+                return cached
         self.runs.append(future)
-        self._engine.submit(job).add_done_callback(partial(self._finish, job, key, future))
-
-    def _finish(self, job: Job, key: str, future: Future[Result], run: Future[Result]) -> None:
-        try:
-            result = run.result()
-            if result.failure and result.failure.never_started:
-                kind = Unavailable if result.failure.kind == "unavailable" else UserError
-                raise kind(result.failure.reason)
-            if self._cache and result.faults == job.expect:
-                self._cache.put(key, result)
-            elif self._cache:
-                self._cache.store.drop(key)
-        except Exception as error:
-            future.set_exception(error)
-        else:
-            future.set_result(result)
+        result = with_png((yield self._engine.submit(job)))
+        if result.failure and result.failure.never_started:
+            kind = Unavailable if result.failure.kind == "unavailable" else UserError
+            raise kind(result.failure.reason)
+        if cache and result.faults == job.expect:
+            cache.put(key, result)
+        elif cache:
+            cache.store.drop(key)
+        return result

@@ -16,14 +16,13 @@ import tempfile
 import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
-from dataclasses import dataclass, field
 from threading import Event, Thread
 from typing import IO
 
 import msgspec
 
 from kerneldocs.engines.engine import Engine
-from kerneldocs.engines.pack import Payload, pack
+from kerneldocs.engines.pack import Payload
 from kerneldocs.engines.remote import EngineError, RemoteEngine
 from kerneldocs.engines.remote_main import Task
 from kerneldocs.engines.results import LARGEST_RESULTS, validate
@@ -48,11 +47,8 @@ class _Message(msgspec.Struct, forbid_unknown_fields=True):
     error: str = ""
 
 
-@dataclass
-class _Request:
-    task: Task
-    reads: Sequence[Read]
-    future: Future[Result] = field(default_factory=Future)
+# A task, the further files that it needs, and the place for its result.
+_Request = tuple[Task, Sequence[Read], Future[Result]]
 
 
 class ViaEngine(RemoteEngine):
@@ -71,8 +67,8 @@ class ViaEngine(RemoteEngine):
         return f"via {self._command}"
 
     def send(self, task: Task, reads: Sequence[Read]) -> Future[Result]:
-        self._requests.put(request := _Request(task, reads))
-        return request.future
+        self._requests.put((task, reads, future := Future[Result]()))
+        return future
 
     def close(self) -> None:
         self._closed.set()
@@ -95,16 +91,16 @@ class ViaEngine(RemoteEngine):
                     failure = EngineError(f"cannot run through `{self._command}`: {error.message}")
                 except Exception as error:
                     failure = error
-            for request in batch:
-                if not request.future.done():
-                    request.future.set_exception(failure or Cancelled())
+            for _, _, future in batch:
+                if not future.done():
+                    future.set_exception(failure or Cancelled())
 
     def _run(self, batch: list[_Request]) -> None:
         payload, marker = Payload(self._digests.project), os.urandom(16).hex()
-        for request in batch:
-            payload.add(request.task, request.reads)
-        program = pack((request.task for request in batch), payload, self._settings, marker)
-        waiting, has_started = dict(enumerate(batch)), False
+        for task, reads, _ in batch:
+            payload.add(task, reads)
+        program = payload.pack(self._settings, marker)
+        waiting, has_started = {number: each[2] for number, each in enumerate(batch)}, False
         with tempfile.TemporaryFile() as said, self._connection(program, said) as connection:
             for message in self._messages(connection, marker.encode(), said):
                 has_started = True
@@ -112,7 +108,7 @@ class ViaEngine(RemoteEngine):
                     raise UserError(f"over there, {plain_text(message.error)}")
                 for number, result in message.results:
                     if number in waiting:
-                        waiting.pop(number).future.set_result(result)
+                        waiting.pop(number).set_result(result)
             if waiting:
                 raise _ended_early(connection, said, len(waiting) if has_started else None)
 
@@ -151,9 +147,8 @@ class ViaEngine(RemoteEngine):
                 # Such as srun's place in the queue, or an address at which to log in.
                 said = os.pread(noise.fileno(), 1 << 16, relayed)
                 relayed += len(said)
-                print(
-                    plain_text(said.decode(errors="replace")), end="", file=sys.stderr, flush=True
-                )
+                sys.stderr.write(plain_text(said.decode(errors="replace")))
+                sys.stderr.flush()
             if time.monotonic() > deadline:
                 raise UserError(f"the other side has been silent for {_SILENT_SECONDS} s")
             if not select.select([connection.stdout], [], [], 0.1)[0]:

@@ -7,27 +7,18 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from jinja2 import Template
+
 from kerneldocs.emulator.errors import CompileFailure, Unsupported
-from kerneldocs.exercises.exercise import CASES, Exercise
+from kerneldocs.exercises.exercise import Exercise
 from kerneldocs.exercises.grading import case_run, compiled, run_in
-from kerneldocs.exercises.outline import functions_in
+from kerneldocs.exercises.mutation import functions_in
 from kerneldocs.exercises.program import CASE_LIMITS, HEADERS, program_of
 from kerneldocs.exercises.verdict import judge_case
 from kerneldocs.system.process import Finished
 
 _RUNNER = HEADERS.with_name("batch.h")
-_CASES = f"""\
-namespace cases {{
-#include "{CASES}"
-void run_case(int number) {{ switch (number) {{
-#include "calls.h"
-}} }}
-}}"""
-_MAIN = """\
-int main(int count, char** arguments) {
-    return kd_batch::run([](int n) { kd_cases::run_any(n); }, count, arguments);
-}
-"""
+_MAIN = HEADERS.with_name("batch.cu.jinja")
 
 
 def grade_together(exercise: Exercise, sources: Sequence[str]) -> list[str] | None:
@@ -48,7 +39,9 @@ def _build_and_run(
     """Leaves out the versions that do not compile."""
     files = program_of(exercise).files | {f"version{n}.cu": text for n, text in versions.items()}
     files[_RUNNER.name] = _RUNNER.read_text(encoding="utf-8")
-    files["main.cu"] = _main_for(exercise, list(versions), share_cases)
+    headers = re.findall(r"^\s*#\s*include\b.*", exercise.solution, re.MULTILINE)
+    given = {"headers": headers, "functions": functions_in(exercise.solution), "numbers": versions}
+    files["main.cu"] = Template(_MAIN.read_text("utf-8")).render(given, share_cases=share_cases)
     try:
         with compiled("main.cu", files, counted=exercise.manifest.counts) as executable:
             return _run_cases(exercise, executable, list(versions))
@@ -78,31 +71,3 @@ def _run_cases(exercise: Exercise, executable: Path, numbers: list[int]) -> dict
         if kinds[0]:
             return None
     return kinds
-
-
-def _main_for(exercise: Exercise, numbers: list[int], share_cases: bool) -> str:
-    """With `share_cases`, the cases are compiled only once, which saves most of the time.
-
-    They can then call the solution's functions, but not name its variables, types or templates.
-    """
-    # A header cannot be included for the first time inside a namespace.
-    headers = re.findall(r"^\s*#\s*include\b.*", exercise.solution, re.MULTILINE)
-    lines = [f'#include "{_RUNNER.name}"', *headers, "namespace kd_cases {"]
-    for n in numbers:
-        own_cases = "" if share_cases else _CASES
-        lines += [f"namespace version{n} {{", f'#include "version{n}.cu"', own_cases, "}"]
-    if share_cases:
-        forwarders = [_forwarder(name, name, numbers) for name in functions_in(exercise.solution)]
-        lines += ["namespace any_version {", *forwarders, _CASES, "}"]
-        lines += ["void run_any(int number) { any_version::cases::run_case(number); }"]
-    else:
-        lines += [_forwarder("run_any", "cases::run_case", numbers)]
-    return "\n".join([*lines, "}", _MAIN])
-
-
-def _forwarder(name: str, target: str, numbers: list[int]) -> str:
-    """A function that calls the running version's `target`. To the emulator a launch is a call."""
-    head = f"template <class... T> auto {name}(T&&... values)"
-    result = f"decltype(version0::{target}(values...))"
-    calls = "\n".join(f"case {n}: return version{n}::{target}(values...);" for n in numbers)
-    return f"{head} -> {result} {{ switch (kd_batch::running_version) {{\n{calls}\n}} abort(); }}"

@@ -30,12 +30,8 @@ _BUNDLES = ("vendor/editor/index.js", "vendor/editor/layout.css", "vendor/wasi/i
 _NPM_PROJECT = ("package.json", "package-lock.json", *_BUNDLES)
 
 
-class BrowserFilesError(Exception):
+class NoBrowserFiles(Exception):
     """Says why the files cannot be had here."""
-
-
-class NoNodeError(BrowserFilesError):
-    """A site may do without Node.js. Any other failure is worth a warning."""
 
 
 @dataclass(frozen=True)
@@ -59,7 +55,7 @@ def browser_files() -> BrowserFiles:
         build = partial(_build_emulator, vendor)
         emulator = build_once(f"browser/emulator-{emulator_version}", build)
     except OSError as error:
-        raise BrowserFilesError(f"the browser's compiler could not be stored ({error})") from None
+        raise NoBrowserFiles(f"the browser's compiler could not be stored ({error})") from None
     size = sum(path.stat().st_size for path in vendor.glob("clang/*.gz"))
     return BrowserFiles(vendor, emulator, version, emulator_version, size)
 
@@ -72,14 +68,14 @@ def _digest(files: Iterable[Path], *names: str) -> str:
 def _run(program: str, arguments: Sequence[str | Path], folder: Path, purpose: str) -> None:
     path = shutil.which(program)
     if path is None:
-        raise NoNodeError(f"{program} is not installed (it comes with Node.js)")
+        raise NoBrowserFiles(f"{program} is not installed (it comes with Node.js)")
     # The whole environment, since it may hold npm's registry and proxy. No package's code gets it.
     variables = own_environment() if program == "npm" else None
     finished = run_process([path, *arguments], folder, _LIMITS, variables)
     if not finished.ok:
         errors = [line for line in finished.stderr.splitlines() if "err" in line.lower()]
         reason = finished.stopped or next(iter(errors), f"status {finished.exit_code}")
-        raise BrowserFilesError(f"{program} could not {purpose} ({reason.strip()})")
+        raise NoBrowserFiles(f"{program} could not {purpose} ({reason.strip()})")
 
 
 def _install_packages(vendor: Path) -> None:
@@ -113,10 +109,10 @@ def _build_emulator(vendor: Path, folder: Path) -> None:
     with tempfile.TemporaryDirectory(prefix="kerneldocs-") as scratch:
         stage = Path(scratch)
         (stage / "package.json").write_text('{"type": "module"}')
-        copy_folder(vendor, stage / "vendor")
+        shutil.copytree(vendor, stage / "vendor")
         _copy_files(_emulator_inputs(), stage)
         _run("node", ["build-emulator.js"], stage, "build the emulator for the browser")
-        copy_folder(stage / "emulator", folder)
+        shutil.copytree(stage / "emulator", folder, dirs_exist_ok=True)
 
 
 def _emulator_inputs() -> dict[str, Path]:
@@ -139,7 +135,3 @@ def _copy_files(sources: dict[str, Path], folder: Path) -> None:
     for name, source in sources.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(source, folder / name)
-
-
-def copy_folder(source: Path, target: Path) -> None:
-    shutil.copytree(source, target, copy_function=shutil.copyfile, dirs_exist_ok=True)

@@ -4,8 +4,15 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from kerneldocs.exercises.files import shown_path, text_of
-from kerneldocs.exercises.manifest import MANIFEST, Manifest, locate, misplaced, read_manifest
+from kerneldocs.exercises.manifest import (
+    MANIFEST,
+    Manifest,
+    locate,
+    misplaced,
+    read_manifest,
+    shown_path,
+    text_of,
+)
 from kerneldocs.exercises.verdict import FAILURE_KINDS, variant_of
 from kerneldocs.model.errors import Location, UserError, suggestion
 

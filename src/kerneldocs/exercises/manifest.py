@@ -1,5 +1,6 @@
 """Reads exercise.toml, and says on which line it is wrong."""
 
+import os
 import re
 import tomllib
 from pathlib import Path
@@ -7,8 +8,8 @@ from typing import Annotated, Any, Literal, get_args
 
 import msgspec
 
-from kerneldocs.exercises.files import shown_path, text_of
 from kerneldocs.model.errors import Location, UserError, suggestion
+from kerneldocs.system.storage import read_text
 
 # In format 1, a mutant that passes is only a warning.
 FORMAT = 2
@@ -63,6 +64,15 @@ class Manifest(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     wrong: dict[str, str] = {}
     # Why each mutant that passes is no mistake.
     equivalent: dict[str, NonEmpty] = {}
+
+
+def shown_path(path: Path) -> str:
+    relative = os.path.relpath(path)
+    return str(path) if relative.startswith("..") else relative
+
+
+def text_of(path: Path) -> str:
+    return read_text(path, shown_path(path))
 
 
 def read_manifest(path: Path) -> Manifest:

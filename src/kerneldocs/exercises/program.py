@@ -1,8 +1,9 @@
 """The program that an answer becomes part of. The terminal and the browser build the same one."""
 
 import re
-from dataclasses import dataclass
 from pathlib import Path
+
+import msgspec
 
 from kerneldocs.exercises.exercise import CASES, Exercise
 from kerneldocs.exercises.manifest import MANIFEST, locate
@@ -18,8 +19,7 @@ RESULT_FILE = "result.json"
 CASE_LIMITS = Limits(seconds=5)
 
 
-@dataclass(frozen=True)
-class GradedProgram:
+class GradedProgram(msgspec.Struct, frozen=True, rename="camel"):
     main: str
     # Where the reader's code goes.
     answer_file: str
@@ -27,6 +27,7 @@ class GradedProgram:
     files: dict[str, str]
     # For each case.
     arguments: tuple[tuple[str, ...], ...]
+    result_file: str = RESULT_FILE
 
 
 def program_of(exercise: Exercise) -> GradedProgram:

@@ -7,10 +7,9 @@ from functools import partial
 from pathlib import Path
 
 from kerneldocs.exercises.exercise import Exercise, load_exercise
-from kerneldocs.exercises.files import shown_path, text_of
 from kerneldocs.exercises.grading import grade
-from kerneldocs.exercises.manifest import MANIFEST, locate
-from kerneldocs.exercises.outline import outline_of
+from kerneldocs.exercises.manifest import MANIFEST, locate, shown_path, text_of
+from kerneldocs.exercises.mutation import outline_of
 from kerneldocs.exercises.survivors import failure_kinds, survivors
 from kerneldocs.exercises.terminal import describe
 from kerneldocs.model.errors import Location, UserError

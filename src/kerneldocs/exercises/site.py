@@ -2,6 +2,7 @@
 
 import base64
 import logging
+import shutil
 import zlib
 from collections.abc import Sequence
 from pathlib import Path
@@ -15,18 +16,10 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import get_lexer_by_name
 
-from kerneldocs.exercises.browser_files import (
-    SCRIPTS,
-    BrowserFiles,
-    BrowserFilesError,
-    NoNodeError,
-    browser_files,
-    copy_folder,
-)
+from kerneldocs.exercises.browser_files import SCRIPTS, BrowserFiles, NoBrowserFiles, browser_files
 from kerneldocs.exercises.exercise import Exercise, load_exercise
-from kerneldocs.exercises.files import shown_path
-from kerneldocs.exercises.manifest import MANIFEST
-from kerneldocs.exercises.program import CASE_LIMITS, RESULT_FILE, program_of
+from kerneldocs.exercises.manifest import MANIFEST, shown_path
+from kerneldocs.exercises.program import CASE_LIMITS, program_of
 from kerneldocs.model.errors import UserError, suggestion
 from kerneldocs.model.snippet import Directive, RunOptions
 from kerneldocs.render.templating import render_template
@@ -40,7 +33,6 @@ class SiteExercises:
         """`placed` has each directive with its page's address from the site's root, in order."""
         # Each with its level in the log.
         self.notices: list[tuple[int, str]] = []
-        self._is_empty = not placed
         self._playground = next((url for each, url in placed if each.kind == "playground"), None)
         # By folder, each with the first page that shows it.
         self._exercises: dict[str | None, tuple[Exercise, str]] = {}
@@ -51,8 +43,9 @@ class SiteExercises:
         if self._exercises or self._playground is not None:
             try:
                 self._files = browser_files()
-            except BrowserFilesError as reason:
-                level = logging.INFO if isinstance(reason, NoNodeError) else logging.WARNING
+            except NoBrowserFiles as reason:
+                # A site may do without Node.js. Any other failure is worth a warning.
+                level = logging.WARNING if shutil.which("npm") else logging.INFO
                 effect = "exercises and the playground show a terminal command, not Run"
                 self.notices.append((level, f"{reason}, so {effect}"))
 
@@ -96,15 +89,14 @@ class SiteExercises:
         return f"{root_url}{self._playground}{query}#code={packed}"
 
     def install(self, site_dir: Path) -> None:
-        if self._is_empty:
-            return
         folders = {"": SCRIPTS} | {
             f"../{name}": SCRIPTS.with_name(name) for name in ("map", "counts")
         }
         if self._files:
             folders |= {"vendor": self._files.vendor, "emulator": self._files.emulator}
         for name, folder in folders.items():
-            copy_folder(folder, (site_dir / _SERVED_AT / name).resolve())
+            target = (site_dir / _SERVED_AT / name).resolve()
+            shutil.copytree(folder, target, copy_function=shutil.copyfile, dirs_exist_ok=True)
 
     def _load(self, snippets_dir: Path, directive: Directive) -> Exercise:
         folder = snippets_dir / (directive.folder or "")
@@ -139,7 +131,6 @@ class SiteExercises:
 
 
 def _grading(exercise: Exercise) -> dict[str, Any]:
-    program = program_of(exercise)
     return {
         "id": exercise.id,
         "points": exercise.manifest.points,
@@ -147,13 +138,7 @@ def _grading(exercise: Exercise) -> dict[str, Any]:
         "counts": exercise.manifest.counts,
         "needsBarriers": exercise.needs_barriers,
         "cases": msgspec.to_builtins(exercise.manifest.cases),
-        "program": {
-            "main": program.main,
-            "answerFile": program.answer_file,
-            "files": program.files,
-            "arguments": program.arguments,
-            "resultFile": RESULT_FILE,
-        },
+        "program": msgspec.to_builtins(program_of(exercise)),
     }
 
 

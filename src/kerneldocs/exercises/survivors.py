@@ -22,15 +22,11 @@ _PACKAGE = Path(__file__).parent
 _PATIENCE = 4
 
 
-def all_mutants(exercise: Exercise) -> list[Mutant]:
+def survivors(exercise: Exercise) -> list[Mutant]:
     # A fixed size can pass only if it is that of every case, so the first one's numbers will do.
     first = exercise.manifest.cases[0]
     numbers = re.findall(r"\b\d+\b", " ".join([first.call or "", *first.args]))
-    return mutants_of(exercise.solution, map(int, numbers))
-
-
-def survivors(exercise: Exercise) -> list[Mutant]:
-    mutants = all_mutants(exercise)
+    mutants = mutants_of(exercise.solution, map(int, numbers))
     kinds = failure_kinds(exercise, [mutant.source for mutant in mutants])
     return [mutant for mutant, kind in zip(mutants, kinds, strict=True) if not kind]
 

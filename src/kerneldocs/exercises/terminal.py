@@ -1,22 +1,11 @@
-"""`kerneldocs check`: the verdict as text."""
+"""A verdict as text."""
 
 import re
-from pathlib import Path
 
-from kerneldocs.exercises.exercise import load_exercise
-from kerneldocs.exercises.files import text_of
-from kerneldocs.exercises.grading import grade
 from kerneldocs.exercises.verdict import CaseResult, Verdict
 from kerneldocs.system.terminal import plain_text
 
 _MOST_OUTPUT_LINES = 20
-
-
-def check(folder: Path, file: Path) -> int:
-    exercise = load_exercise(folder)
-    verdict = grade(exercise, text_of(file))
-    print(describe(verdict, str(file)))
-    return 0 if verdict.passed else 1
 
 
 def describe(verdict: Verdict, file: str) -> str:

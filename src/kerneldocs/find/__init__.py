@@ -6,10 +6,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from kerneldocs.find.fences import VALUE_SIGN
 from kerneldocs.find.notebooks import notebook_snippet, read_notebook
 from kerneldocs.find.pages import Found, PageReader
+from kerneldocs.find.prose import add_quotes
 from kerneldocs.find.sources import SourceFiles
 from kerneldocs.model.errors import Location
 from kerneldocs.model.settings import Settings
@@ -60,39 +62,32 @@ def find(pages: Iterable[Page], settings: Settings, project: Project) -> Found:
 
 def with_includes(text: str, settings: Settings) -> str:
     """A page's text as the finder reads it, with the includes that hold anything of ours."""
-    if not _has_includes(text, settings):
-        return text
-    from kerneldocs.find.includes import IncludingPage
-
-    return IncludingPage("", text, settings).text
+    return str(whole.text) if (whole := _including("", text, settings)) else text
 
 
-def _has_includes(text: str, settings: Settings) -> bool:
-    return settings.includes is not None and "-8<-" in text
+def _including(name: str, text: str, settings: Settings) -> Any:
+    if settings.includes is None or "-8<-" not in text:
+        return None
+    from kerneldocs.find.includes import IncludingPage  # `kerneldocs run` needs no Markdown.
+
+    return IncludingPage(name, text, settings)
 
 
 def _read_markdown(
     page: Page, text: str, settings: Settings, files: SourceFiles, found: Found
 ) -> None:
-    def read(text: str, into: Found) -> Found:
-        PageReader(page.name, page.path, files, into).read(text, guess=settings.requires_run)
-        if VALUE_SIGN in text:
-            from kerneldocs.find.prose import add_quotes
-
-            add_quotes(page.name, text, into)
-        return into
-
-    if _has_includes(text, settings):
-        from kerneldocs.find.includes import IncludingPage
-
-        whole = IncludingPage(page.name, text, settings)
-        whole.add_to(found, read(whole.text, Found()))
-    else:
-        read(text, found)
+    whole = _including(page.name, text, settings)
+    text = whole.text if whole else text
+    reader = PageReader(page.name, page.path, files, found, whole.places if whole else ())
+    reader.read(text, guess=settings.requires_run)
+    if VALUE_SIGN in text:
+        add_quotes(page.name, text, found, reader.locate)
+    if whole:
+        whole.add_problems(found)
 
 
 def _sharing_runs(snippets: list[Snippet], default_timeout: float) -> Iterator[Snippet]:
-    """Fences of one program get one run's options; one file's variants, a recording each."""
+    """Give the fences of one program the same run, and each variant of a file its own recording."""
     variants: dict[str, dict[str, list[Snippet]]] = defaultdict(lambda: defaultdict(list))
     for snippet in snippets:
         variants[snippet.recording][_variant(snippet)].append(snippet)

@@ -5,12 +5,10 @@ came from, so each line is given a tag as its file is read.
 """
 
 import contextlib
-import dataclasses
 import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 from markdown import Markdown
 from pymdownx.snippets import SnippetExtension, SnippetMissingError, SnippetPreprocessor
@@ -19,9 +17,7 @@ from kerneldocs.find.fences import front_matter_lines, our_fences
 from kerneldocs.find.pages import Found
 from kerneldocs.find.prose import value_spans
 from kerneldocs.model.errors import Location, UserError
-from kerneldocs.model.program import Program
 from kerneldocs.model.settings import Settings
-from kerneldocs.model.snippet import LineMap
 from kerneldocs.system.storage import read_text
 
 _TAG, _MARKER, _HIDDEN_MARKER = "\ue001", "8<", "8\ue002<"
@@ -70,28 +66,21 @@ class IncludingPage:
         self._problems: list[UserError] = []
         start = front_matter_lines(text)
         placed = list(self._expanded(text.split("\n"), start))
-        lines, self._locations = [line for line, _ in placed], [where for _, where in placed]
+        lines, self.places = [line for line, _ in placed], tuple(where for _, where in placed)
         for index in self._in_our_fences(lines, start):
             lines[index] = _ESCAPE.sub(r"\1", lines[index])
         self.text = "\n".join(lines)
 
-    def add_to(self, found: Found, own: Found) -> None:
-        """`own` is what was found in `text`, whose lines are not those of any file."""
-        found.snippets += self._relocated(own.snippets)
-        found.directives += self._relocated(own.directives)
-        found.fences |= self._relocated(own.fences)
-        problems = self._relocated(own.problems)
+    def add_problems(self, found: Found) -> None:
+        """Call it once `text` has been read into `found`."""
         # A fence that lacks its include is reported once, and does not run.
-        broken = {self._fence_of(found, problem) for problem in self._problems}
+        fences = [where for _, where in found.fences.get(self._name, ())]
+        lines = [problem.where.line for problem in self._problems if problem.where]
+        broken = {max((at for at in fences if at.line <= line), default=None) for line in lines}
         found.snippets = [each for each in found.snippets if each.location not in broken]
-        found.problems += [each for each in problems if each.where not in broken] + self._problems
+        found.problems = [each for each in found.problems if each.where not in broken - {None}]
+        found.problems += self._problems
         found.included |= self._includer.files
-
-    def _fence_of(self, found: Found, problem: UserError) -> Location | None:
-        assert problem.where
-        fences = (where for _, where in found.fences.get(self._name, ()))
-        earlier = [where for where in fences if where.line <= problem.where.line]
-        return earlier[-1] if earlier else None
 
     def _in_our_fences(self, lines: list[str], start: int) -> set[int]:
         fences = our_fences(lines, start, guess=self._guess)
@@ -130,29 +119,6 @@ class IncludingPage:
         except UserError as error:
             self._problems.append(UserError(error.message, where))
         return placed
-
-    def _relocated(self, value: Any) -> Any:
-        """A copy in which each place in `text` has become the place where that line was written."""
-        match value:
-            case Location(self._name, line):
-                return self._locations[line - 1]
-            case LineMap(self._name, lines):
-                locations = tuple(self._locations[line - 1] for line in lines)
-                return LineMap(self._name, tuple(each.line for each in locations), locations)
-            case UserError():
-                message = re.sub(
-                    r"(?<=by line )\d+|(?<=and line )\d+",
-                    lambda line: str(self._locations[int(line[0]) - 1].line),
-                    value.message,
-                )
-                return UserError(message, self._relocated(value.where))
-            case list() | tuple():
-                return type(value)(map(self._relocated, value))
-            case dict():
-                return {key: self._relocated(each) for key, each in value.items()}
-        if dataclasses.is_dataclass(value) and not isinstance(value, type | Program):
-            return dataclasses.replace(value, **self._relocated(vars(value)))
-        return value
 
 
 def _end_of_include(lines: list[str], first: int) -> int | None:

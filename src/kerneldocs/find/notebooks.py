@@ -12,24 +12,16 @@ from kerneldocs.find.regions import MarkedSource
 from kerneldocs.find.sources import SourceFiles
 from kerneldocs.languages.registry import NOTEBOOK
 from kerneldocs.model.errors import Location, UserError
+from kerneldocs.model.mime import from_jupyter
 from kerneldocs.model.program import Source
 from kerneldocs.model.snippet import LineMap, Snippet
 
-_OPTIONS = (
-    "needs",
-    "timeout",
-    "order",
-    "tolerance",
-    "varies",
-    "check",
-    "inputs",
-    "image_tolerance",
-)
+_OPTIONS = "needs timeout order tolerance varies check inputs image_tolerance execute"
 _CODE_CELL = re.compile(r'"cell_type"\s*:\s*"code"')
 
 
 def read_notebook(name: str, text: str) -> Any:
-    import nbformat
+    import nbformat  # It is slow to import.
 
     try:
         # Its complaints about a notebook that it can read are mkdocs-jupyter's to make.
@@ -56,13 +48,18 @@ def notebook_snippet(name: str, path: str, text: str, docs: SourceFiles) -> Snip
             _code("" if "skip-execution" in own else cell.source)
             for cell, own in zip(code_cells, tags, strict=True)
         ]
+        saved = [
+            cell.outputs if code.strip() else ()
+            for cell, code in zip(code_cells, cells, strict=True)
+        ]
+        outputs = tuple(tuple(filter(None, map(from_jupyter, each))) for each in saved)
         given = tuple(
             (key, "\n".join(map(str, value)) if isinstance(value, list) else str(value))
             for key, value in notebook.metadata.get("kerneldocs", {}).items()
         )
-    except (AttributeError, TypeError) as error:
+    except (AttributeError, KeyError, TypeError) as error:
         raise UserError("its cells or metadata are damaged; save it again in Jupyter") from error
-    options = Options(options_of(Header("", given, ""), (*_OPTIONS, "execute")))
+    options = Options(options_of(Header("", given, ""), _OPTIONS.split()))
     if options.choice("execute", ("true", "false")) == "false":
         return None
     may_raise = tuple(number for number, own in enumerate(tags) if "raises-exception" in own)
@@ -81,6 +78,7 @@ def notebook_snippet(name: str, path: str, text: str, docs: SourceFiles) -> Snip
         options.run(),
         options.comparison(),
         line_maps=gathered.line_maps,
+        saved=outputs,
     )
 
 

@@ -13,11 +13,12 @@ from kerneldocs.find.options import OPTIONS, Options
 from kerneldocs.find.regions import MarkedSource, excerpt, take_markers
 from kerneldocs.find.sessions import join
 from kerneldocs.find.sources import SourceFiles
+from kerneldocs.find.transcripts import read_transcript
 from kerneldocs.languages import registry
 from kerneldocs.languages.language import Language
 from kerneldocs.model.errors import Location, UserError, suggestion
 from kerneldocs.model.program import Program
-from kerneldocs.model.snippet import Directive, Display, Snippet, Step
+from kerneldocs.model.snippet import Directive, Display, LineMap, Snippet, Step
 
 _NAMING_OPTIONS = {"file", "session", "name"}
 _NOT_FOR_TRANSCRIPTS = {"file", "show", "table", "chart", "output", "changes"}
@@ -58,16 +59,22 @@ class _Block:
 
 
 class PageReader:
-    def __init__(self, name: str, path: str, files: SourceFiles, found: Found) -> None:
-        self._name, self._files, self._found = name, files, found
+    def __init__(
+        self, name: str, path: str, files: SourceFiles, found: Found, places: tuple[Location, ...]
+    ) -> None:
+        """`places` has the place of each line of the text, if that has includes."""
+        self._name, self._files, self._found, self._places = name, files, found, places
         self._recordings = f"pages/{posixpath.splitext(path)[0]}"
         self._named: dict[str, Location] = {}
         self._unnamed = 0
         self._sessions: dict[str, list[_Block]] = defaultdict(list)
 
+    def locate(self, line: int) -> Location:
+        return self._places[line - 1] if self._places else Location(self._name, line)
+
     def read(self, text: str, *, guess: bool) -> None:
         for fence in our_fences(text.split("\n"), front_matter_lines(text), guess=guess):
-            where, header = Location(self._name, fence.line), split_header(fence.header)
+            where, header = self.locate(fence.line), split_header(fence.header)
             self._found.fences.setdefault(self._name, []).append((fence.header, where))
             # A fence with a typo keeps its number, or the next would take its recording.
             keys = {key for key, _ in header.options}
@@ -137,8 +144,6 @@ class PageReader:
     def _transcript(
         self, language: Language, given: dict[str, str | None], fence: Fence
     ) -> tuple[list[MarkedSource], tuple[Step, ...]]:
-        from kerneldocs.find.transcripts import read_transcript
-
         if option := next((key for key in given if key in _NOT_FOR_TRANSCRIPTS), None):
             plain = "bash" if language.is_shell else "python"
             raise UserError(
@@ -147,8 +152,8 @@ class PageReader:
             )
         path = self._files.path_of(f"main{language.suffixes[0]}")
         numbered = enumerate(fence.body, fence.line + 1)
-        main, steps = read_transcript(language, path, self._name, numbered)
-        return [main], steps
+        main, steps = read_transcript(language, path, self.locate, numbered)
+        return [self._placed(main)], steps
 
     def _sources(self, language: Language, file: str | None, fence: Fence) -> list[MarkedSource]:
         has_body = any(line.strip() for line in fence.body)
@@ -162,7 +167,10 @@ class PageReader:
         main = take_markers(path, self._name, enumerate(fence.body, fence.line + 1))
         if not main.source.text:
             raise UserError('this fence is empty; write code in it, or add file="path"')
-        return [main]
+        return [self._placed(main)]
+
+    def _placed(self, main: MarkedSource) -> MarkedSource:
+        return replace(main, line_map=LineMap(self._name, main.line_map.lines, self._places))
 
     def _named_files(self, language: Language, name: str) -> list[MarkedSource]:
         path = self._files.path_of(name)
@@ -212,29 +220,16 @@ class PageReader:
             ("gpu",) if s.run.needs_gpu else ("cpu",) if s.run.needs_cpu else None for s in snippets
         ]
         needs_cpu = _agreed(snippets, "needs", needs) == ("cpu",)
-        expecting = [part for part, snippet in enumerate(snippets) if snippet.run.expect]
+        first_faulty = next((part for part, each in enumerate(snippets) if each.run.expect), None)
         parts = []
         for part, snippet in enumerate(snippets):
             code = snippet.display.code and joined.placed(part, snippet.display.code)
-            run = replace(
-                snippet.run,
-                checks=checks,
-                expect=expect,
-                emulator_args=smaller,
-                needs_cpu=needs_cpu,
-            )
-            parts.append(
-                replace(
-                    snippet,
-                    program=program,
-                    run=run,
-                    display=replace(snippet.display, code=code),
-                    line_maps=gathered.line_maps,
-                    part=part,
-                    faulty_part=min(expecting, default=None),
-                )
-            )
-        return [_emulable(snippet) for snippet in parts]
+            run = replace(snippet.run, checks=checks, expect=expect)
+            run = replace(run, emulator_args=smaller, needs_cpu=needs_cpu)
+            snippet = replace(snippet, run=run, display=replace(snippet.display, code=code))
+            snippet = replace(snippet, program=program, line_maps=gathered.line_maps)
+            parts.append(_emulable(replace(snippet, part=part, faulty_part=first_faulty)))
+        return parts
 
 
 def _with_steps(
@@ -296,16 +291,11 @@ def _emulable(snippet: Snippet) -> Snippet:
 
 
 def _directive(where: Location, header: Header, fence: Fence) -> Directive | None:
-    match header.language:
-        case "exercise":
-            folder = Options(options_of(header, ("folder",))).text("folder")
-            if folder is None:
-                raise UserError('name the exercise\'s folder, as in folder="exercises/guard"')
-            return Directive(where, "exercise", folder)
-        case "exercise-list":
-            options_of(header, ())
-            return Directive(where, "exercise-list")
-        case "playground":
-            options_of(header, ())
-            return Directive(where, "playground", body="".join(f"{line}\n" for line in fence.body))
+    if header.language == "exercise":
+        if (folder := Options(options_of(header, ("folder",))).text("folder")) is None:
+            raise UserError('name the exercise\'s folder, as in folder="exercises/guard"')
+        return Directive(where, "exercise", folder)
+    if header.language in DIRECTIVES:
+        options_of(header, ())
+        return Directive(where, header.language, body="".join(f"{line}\n" for line in fence.body))
     return None

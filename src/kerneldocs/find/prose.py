@@ -1,19 +1,20 @@
 """Values in prose: code spans such as `output:NAME total {}`, which quote a snippet's output."""
 
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 from kerneldocs.find.fences import front_matter_lines, prose_lines
 from kerneldocs.find.headers import split_header
 from kerneldocs.find.pages import Found
 from kerneldocs.model.errors import Location, UserError, suggestion
-from kerneldocs.model.patterns import parse_pattern
+from kerneldocs.model.patterns import Pattern, parse_pattern
 from kerneldocs.model.snippet import Quote
 
 # A code span may run over several lines of one paragraph.
 _CODE_SPAN = re.compile(r"(?<![`\\])(`+)(?!`)((?:(?!\n\s*\n).)+?)(?<!`)\1(?!`)", re.S)
-_VALUE = re.compile(r"output:(\w[\w.-]*) +(.*\{.*)")
+_VALUE = re.compile(r"output:( *)(\w[\w.-]*) *(.*)")
 
 
 @dataclass(frozen=True)
@@ -24,47 +25,61 @@ class Span:
     text: str
     name: str
     pattern: str
+    is_valid: bool
 
 
-def value_spans(text: str, first_line: int = 0) -> Iterator[Span]:
-    """A span between two or more backticks is only shown."""
+def value_spans(text: str) -> Iterator[Span]:
+    return (span for span in _spans(text, 0) if span.is_valid)
+
+
+def _spans(text: str, first_line: int) -> Iterator[Span]:
+    """The values, and what may be a mistyped one. A span between two backticks is only shown."""
     prose = "\n".join(prose_lines(text.split("\n"), first_line))
     for span in _CODE_SPAN.finditer(prose):
         if span[1] == "`" and (value := _VALUE.fullmatch(re.sub(r"\s*\n[\s>]*", " ", span[2]))):
-            yield Span(*span.span(), value[0], value[1], value[2])
+            is_valid = not value[1] and "{" in value[3] and value.start(3) > value.end(2)
+            yield Span(*span.span(), value[0], value[2], value[3], is_valid)
 
 
-def add_quotes(page: str, text: str, found: Found) -> None:
+def add_quotes(page: str, text: str, found: Found, locate: Callable[[int], Location]) -> None:
     """Give each of the page's snippets the values that the prose takes from it."""
-    for span in value_spans(text, front_matter_lines(text)):
-        where = Location(page, text.count("\n", 0, span.start) + 1)
-        with found.noting_problems(where):
-            pattern = parse_pattern(span.pattern)
-            if len(pattern.columns) > 1:
-                raise UserError(f"`{span.text}` has several fields; keep only the one to show")
-            if (index := _named(span.name, page, found)) is not None:
-                snippet = found.snippets[index]
-                quotes = (*snippet.display.quotes, Quote(where, span.text, pattern))
-                display = replace(snippet.display, quotes=quotes)
-                found.snippets[index] = replace(snippet, display=display)
+    options = (o for header, _ in found.fences.get(page, ()) for o in split_header(header).options)
+    names = {value for key, value in options if value and key in ("name", "session")}
+    quotes: dict[str, list[Quote]] = defaultdict(list)
+    line, position = 1, 0
+    for span in _spans(text, front_matter_lines(text)):
+        line, position = line + text.count("\n", position, span.start), span.start
+        with found.noting_problems(where := locate(line)):
+            if span.is_valid or span.name in names:
+                quotes[span.name].append(Quote(where, span.text, _pattern(span, names)))
+    for name, own in quotes.items():
+        # A fence that has a problem is reported already, and has no snippet.
+        named = {
+            index: snippet
+            for index, snippet in enumerate(found.snippets)
+            if snippet.location.file == page and snippet.display.name == name
+        }
+        if own and len({snippet.program for snippet in named.values()}) > 1:
+            message = f"several snippets of this page have the name {name!r}; rename one"
+            found.problems.append(UserError(message, own[0].location))
+        elif named:
+            last = named[max(named)]
+            found.snippets[max(named)] = replace(
+                last, display=replace(last.display, quotes=(*own,))
+            )
 
 
-def _named(name: str, page: str, found: Found) -> int | None:
-    """The snippet's index. None if its fence has a problem, which is reported already."""
-    named = {
-        index: snippet
-        for index, snippet in enumerate(found.snippets)
-        if snippet.location.file == page and snippet.display.name == name
-    }
-    if len({snippet.program for snippet in named.values()}) > 1:
-        raise UserError(f"several snippets of this page have the name {name!r}; rename one")
-    known = {
-        value
-        for header, _ in found.fences.get(page, ())
-        for key, value in split_header(header).options
-        if value and key in ("name", "session")
-    }
-    if name not in known:
-        hint = suggestion(name, sorted(known)) if known else f'add name="{name}" to its fence'
-        raise UserError(f"no snippet of this page has the name {name!r}; {hint}")
-    return max(named, default=None)
+def _pattern(span: Span, names: set[str]) -> Pattern:
+    if not span.is_valid:
+        raise UserError(
+            f"`{span.text}` quotes no value; write it as in `output:{span.name} total {{}}`, "
+            "or between double backticks to show it as it is"
+        )
+    pattern = parse_pattern(span.pattern)
+    if len(pattern.columns) > 1:
+        raise UserError(f"`{span.text}` has several fields; keep only the one to show")
+    if span.name not in names:
+        hint = f'add name="{span.name}" to its fence'
+        hint = suggestion(span.name, sorted(names)) if names else hint
+        raise UserError(f"no snippet of this page has the name {span.name!r}; {hint}")
+    return pattern

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from kerneldocs.find.regions import MarkedSource
 from kerneldocs.languages.python_syntax import parse_python
 from kerneldocs.model.program import Source
-from kerneldocs.model.snippet import Excerpt, LineMap
+from kerneldocs.model.snippet import Excerpt
 
 _IMPORT = "from sys import displayhook  # prints a value as a notebook does"
 
@@ -55,7 +55,7 @@ def join(blocks: Sequence[MarkedSource], *, echo: bool) -> Joined:
             own.append(len(program))
         placed.append(tuple(own))
     source = Source(blocks[0].source.path, "".join(f"{line}\n" for line in program))
-    line_map = LineMap(blocks[0].line_map.file, tuple(page_lines))
+    line_map = replace(blocks[0].line_map, lines=tuple(page_lines))
     return Joined(MarkedSource(source, line_map), tuple(placed))
 
 

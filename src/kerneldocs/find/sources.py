@@ -3,6 +3,7 @@
 import glob
 import os
 import posixpath
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -12,6 +13,7 @@ from kerneldocs.languages.language import Language
 from kerneldocs.languages.references import paths_of
 from kerneldocs.languages.registry import owner_of
 from kerneldocs.languages.routes import command_routes, wanted_routes
+from kerneldocs.languages.scripts.command_files import SCRIPT_NAMES, named_paths
 from kerneldocs.model.errors import UserError, suggestion
 from kerneldocs.model.program import Program, Source
 from kerneldocs.model.snippet import LineMap
@@ -19,6 +21,9 @@ from kerneldocs.system.project import Project
 from kerneldocs.system.storage import read_text
 
 _CPP_SUFFIXES = (".cpp", ".cc", ".cxx", ".cu", ".c")
+_SIZE = re.compile(
+    r"\b(?:wc +-\w*c|ls +-\w*[lsS]|(?:stat|du|st_size|file_size|tellg|ftell)\b)| -size "
+)
 
 
 @dataclass(frozen=True)
@@ -106,8 +111,11 @@ class SourceFiles:
         for marked in first:
             follow(marked, is_run=True)
         named += self._listed(inputs, folder)
-        if language.is_shell:
-            named += self._named_by("\n".join([program.main.text, *args]), folder)
+        scripts = ["\n".join([program.main.text, *args])]
+        for path, _ in named_paths(scripts[0], folder, self._project) if language.is_shell else ():
+            named += [path, *self._project.walk_if_small(path)]
+            if path.endswith(SCRIPT_NAMES) and self._is_file(path):
+                scripts.append(Path(self._project.absolute(path)).read_text("utf-8", "replace"))
         for path in named:  # which grows
             if path not in found and self._is_file(path) and not self._leaves(path):
                 follow(self._any_file(path), is_run=False)
@@ -116,6 +124,13 @@ class SourceFiles:
             libraries.union(command_routes(language.shell_commands(whole))), whole
         )
         whole = replace(whole, gpu_libraries=routes, imports=frozenset(imports))
+        texts = scripts + [s.text for s in whole.code if not s.path.endswith(SCRIPT_NAMES)]
+        is_inline = first[0] is not self._read.get(whole.main.path)
+        whole = replace(whole, is_inline=is_inline, reads_sizes=any(map(_SIZE.search, texts)))
+        if language.is_shell and re.search(r"\||&&", whole.main.text):
+            from kerneldocs.find.pipelines import checked_script  # Few sites need its parser.
+
+            whole = replace(whole, checked_script=checked_script(whole.main.text))
         return Gathered(whole, tuple(found.values()))
 
     def _listed(self, inputs: tuple[str, ...], folder: str) -> Iterator[str]:
@@ -135,15 +150,6 @@ class SourceFiles:
                     "give files, folders or patterns as the program would name them"
                 )
             yield from files
-
-    def _named_by(self, commands: str, folder: str) -> Iterator[str]:
-        from kerneldocs.languages.scripts.command_files import named_paths
-
-        def locate(path: str) -> str | None:
-            return path if self._project.relative(path) else None
-
-        for path in named_paths(commands, self._project.absolute(folder), locate):
-            yield from self._project.files(self._project.relative(path) or "")
 
     def _any_file(self, path: str) -> MarkedSource:
         if owner_of(path):

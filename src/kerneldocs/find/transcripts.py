@@ -2,7 +2,7 @@
 
 import re
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
 from kerneldocs.find.regions import MarkedSource
@@ -38,13 +38,16 @@ class _Entry:
 
 
 def read_transcript(
-    language: Language, path: str, page: str, numbered: Iterable[tuple[int, str]]
+    language: Language,
+    path: str,
+    locate: Callable[[int], Location],
+    numbered: Iterable[tuple[int, str]],
 ) -> tuple[MarkedSource, tuple[Step, ...]]:
     """The commands as an ordinary program, and what the page shows of each."""
     code: list[tuple[int, str]] = []
     steps = []
-    for entry in _entries(language, page, list(numbered)):
-        where = Location(page, entry.lines[0][0])
+    for entry in _entries(language, locate, list(numbered)):
+        where = locate(entry.lines[0][0])
         flags = () if language.is_shell else _doctest_flags(entry.code, where)
         skipped = "+SKIP" in flags
         typed = "" if skipped else "\n".join(entry.typed).rstrip()
@@ -57,10 +60,12 @@ def read_transcript(
         steps.append(Step(where, len(code) + 1, shown, command, typed, flags, is_spaced))
         code += lines
     source = Source(path, "".join(f"{text}\n" for _, text in code))
-    return MarkedSource(source, LineMap(page, tuple(line for line, _ in code))), tuple(steps)
+    return MarkedSource(source, LineMap("", tuple(line for line, _ in code))), tuple(steps)
 
 
-def _entries(language: Language, page: str, numbered: list[tuple[int, str]]) -> list[_Entry]:
+def _entries(
+    language: Language, locate: Callable[[int], Location], numbered: list[tuple[int, str]]
+) -> list[_Entry]:
     first, further = language.prompts
     lines = textwrap.dedent("\n".join(line for _, line in numbered)).split("\n")
     entries: list[_Entry] = []
@@ -78,7 +83,7 @@ def _entries(language: Language, page: str, numbered: list[tuple[int, str]]) -> 
         elif line.strip():
             plain = "bash" if language.is_shell else "python"
             message = f"this line has no prompt; begin it with `{first} `, or write `{plain} run`"
-            raise UserError(message, Location(page, number))
+            raise UserError(message, locate(number))
     if not entries:
         raise UserError(f"this fence is empty; write a command in it, after `{first} `")
     return entries
@@ -87,7 +92,7 @@ def _entries(language: Language, page: str, numbered: list[tuple[int, str]]) -> 
 def _doctest_flags(code: str, where: Location) -> tuple[str, ...]:
     flags = tuple(f for text in _DIRECTIVE.findall(code) for f in text.replace(",", " ").split())
     for flag in flags:
-        from doctest import OPTIONFLAGS_BY_NAME
+        from doctest import OPTIONFLAGS_BY_NAME  # It is slow to import.
 
         if flag[0] not in "+-" or flag[1:] not in OPTIONFLAGS_BY_NAME:
             known = [f"+{name}".lower() for name in OPTIONFLAGS_BY_NAME]

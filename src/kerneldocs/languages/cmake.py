@@ -43,6 +43,7 @@ _NEEDS_GPU = replace(
 class CMake(Language):
     name = "cmake"
     other_suffixes = ("CMakeLists.txt", ".cmake")
+    is_compiled = True
 
     def references(self, source: Source, program: Program) -> References:
         libraries = (
@@ -86,7 +87,7 @@ class CMake(Language):
         origin = workspace.origin
         packages = cmake_packages.describe(program, build, on_gpu=origin.is_gpu)
         origin = replace(origin, detail=", ".join(filter(None, (origin.detail, packages))))
-        result = program_result(origin, workspace.execute([_executable(workspace), *program.args]))
+        result = program_result(origin, workspace.execute_built(_executable(workspace), program))
         if not (build / _USES_CUDA).exists():
             return result
         if result.failure and not origin.is_gpu:

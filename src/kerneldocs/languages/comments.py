@@ -27,11 +27,8 @@ def without_comments(text: str, path: str, language: str = "") -> str:
         return _without_hash_comments(text, indentation_counts=True)
     if path.endswith(("CMakeLists.txt", ".cmake")):
         return _without_hash_comments(text, indentation_counts=False)
-    return (
-        without_c_comments(text)
-        if language or path.endswith(C_SUFFIXES)
-        else text.replace("\r\n", "\n")
-    )
+    is_c = language or path.endswith(C_SUFFIXES)
+    return without_c_comments(text) if is_c else text.replace("\r\n", "\n")
 
 
 def bare_code(program: Program) -> str:

@@ -41,7 +41,7 @@ class Cuda(Language):
     aliases = ("cu", "cuda-cpp")
     suffixes = (".cu",)
     other_suffixes = (".cuh", *HEADER_SUFFIXES)
-    is_emulated = True
+    is_emulated = is_compiled = True
 
     def references(self, source: Source, program: Program) -> References:
         return replace(super().references(source, program), gpu_libraries=frozenset({"cuda"}))
@@ -78,7 +78,7 @@ def _run_with_nvcc(job: Job, workspace: Workspace) -> Result:
         return compiler_result(compiled_here, built)
     if workspace.card is None:
         return Result(compiled_here)
-    finished = workspace.execute([executable, *job.program.args])
+    finished = workspace.execute_built(executable, job.program)
     return program_result(workspace.card.origin(version), finished)
 
 
@@ -102,7 +102,7 @@ def refuse_missing_library(messages: str) -> None:
 
 
 def architecture_flags(given: Sequence[str], card: nvidia.Card | None) -> list[str]:
-    """None if the given flags already choose one."""
+    """Empty if the given flags already choose an architecture."""
     if any(flag.startswith(_ARCHITECTURE_FLAGS) for flag in given):
         return []
     return nvidia.architecture_flags(card) if card else [CHECKED_ARCHITECTURE]

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from kerneldocs.emulator.build import build_program
 from kerneldocs.emulator.errors import CompileFailure, Unsupported
 from kerneldocs.emulator.report import environment, read_report
 from kerneldocs.languages.workspace import Workspace, not_compiled, program_result, unsupported
@@ -12,8 +13,6 @@ _EMULATOR = Origin("emulator")
 
 
 def run_cuda(job: Job, workspace: Workspace) -> Result:
-    from kerneldocs.emulator.build import build_program
-
     try:
         with workspace.turn:
             executable = build_program(
@@ -29,7 +28,7 @@ def run_cuda(job: Job, workspace: Workspace) -> Result:
         return unsupported(_EMULATOR, error.features)
     except CompileFailure as error:
         return not_compiled(_EMULATOR, str(error))
-    finished = workspace.execute([executable, *job.program.args], variables(job, workspace))
+    finished = workspace.execute_built(executable, job.program, variables(job, workspace))
     return with_report(program_result(_EMULATOR, finished), workspace)
 
 

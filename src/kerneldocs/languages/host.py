@@ -9,20 +9,19 @@ from kerneldocs.languages.workspace import Workspace, compiler_result, program_r
 from kerneldocs.model.job import Job
 from kerneldocs.model.program import Program
 from kerneldocs.model.result import Origin, Result
-from kerneldocs.system.compiler import Compiler, required_compiler
+from kerneldocs.system.compiler import required_compiler
 
 HEADER_SUFFIXES = (".h", ".hpp", ".hh", ".hxx", ".inl")
 
 
 class HostLanguage(Language):
     other_suffixes = HEADER_SUFFIXES
-
-    def compiler_argv(self, compiler: Compiler) -> list[str]:
-        """The start of a command that takes the next file as this language."""
-        raise NotImplementedError
+    is_compiled = True
 
     def build_argv(self, main: str, flags: tuple[str, ...], executable: Path) -> list[str]:
-        start = [*self.compiler_argv(required_compiler()), main, "-x", "none"]
+        compiler = required_compiler()
+        start = compiler.c if self.name == "c" else (*compiler.cxx, "-std=c++17", "-x", "c++")
+        flags = (main, "-x", "none", *flags)
         return [*start, *flags, "-MD", "-pthread", "-lm", "-o", str(executable)]
 
     def toolchain(self, job: Job) -> str:
@@ -33,15 +32,12 @@ class HostLanguage(Language):
         built = workspace.compile(self.build_argv(workspace.main, job.program.flags, executable))
         if not built.ok:
             return compiler_result(Origin("cpu"), built)
-        return program_result(workspace.origin, workspace.execute([executable, *job.program.args]))
+        return program_result(workspace.origin, workspace.execute_built(executable, job.program))
 
 
 class C(HostLanguage):
     name = "c"
     suffixes = (".c",)
-
-    def compiler_argv(self, compiler: Compiler) -> list[str]:
-        return [*compiler.c]
 
     def command(self, program: Program) -> str:
         if any("math.h" in source.text for source in program.code) and "-lm" not in program.flags:
@@ -53,9 +49,6 @@ class Cpp(HostLanguage):
     name = "cpp"
     aliases = ("c++", "cxx")
     suffixes = (".cpp", ".cc", ".cxx")
-
-    def compiler_argv(self, compiler: Compiler) -> list[str]:
-        return [*compiler.cxx, "-std=c++17", "-x", "c++"]
 
     def command(self, program: Program) -> str:
         return build_and_run("c++", program)

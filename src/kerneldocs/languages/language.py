@@ -1,9 +1,11 @@
 """The base class of every language, ours or another package's."""
 
+import re
 import shlex
 import shutil
 from pathlib import Path
 
+from kerneldocs.languages.comments import bare_code
 from kerneldocs.languages.references import References, references
 from kerneldocs.languages.workspace import Workspace, program_result
 from kerneldocs.model.errors import Unavailable
@@ -14,6 +16,9 @@ from kerneldocs.system.compiler import file_fingerprint
 
 # Files that run beside a snippet or inside it.
 SCRIPTS = Path(__file__).with_name("scripts")
+_FILE_CALL = re.compile(
+    r"open|fstream|filesystem|\b(?:l?stat|access|system|glob|scandir|\w*load)\b"
+)
 
 
 class Language:
@@ -28,17 +33,16 @@ class Language:
     other_suffixes: tuple[str, ...] = ()
     # Whether the emulator can give it maps and findings.
     is_emulated = False
-    # Whether a run is watched from inside, and gets each file of the project as it asks for it.
+    # Whether the monitor runs inside it. See scripts/monitor.py.
     is_monitored = False
+    # Whether it is built first, and then started with `Workspace.execute_built`.
+    is_compiled = False
     # For a transcript: what precedes a command's first line, and each further one.
     prompts: tuple[str, ...] = ()
     # Whether its text is commands, whose words name its files.
     is_shell = False
-
-    @property
-    def lexer(self) -> str:
-        """The name under which Pygments knows it."""
-        return self.name
+    # The name under which Pygments knows it, if that is not `name`.
+    lexer = ""
 
     def owns(self, path: str) -> bool:
         return path.endswith((*self.suffixes, *self.other_suffixes))
@@ -46,6 +50,14 @@ class Language:
     def references(self, source: Source, program: Program) -> References:
         """The first guess at the files that a source of the program needs."""
         return references(source, program)
+
+    def needs_main_in_folder(self, program: Program) -> bool:
+        """Whether even an inline program must lie among its files, to find them from there."""
+        return len(program.sources) > 1 and not self.is_compiled
+
+    def may_look_for_files(self, program: Program) -> bool:
+        """Whether it may ask if a file exists, or how large it is. Access times show neither."""
+        return not self.is_compiled or bool(_FILE_CALL.search(bare_code(program)))
 
     def shell_commands(self, program: Program) -> str:
         """The part of its main file that a shell runs."""
@@ -69,5 +81,5 @@ class Language:
 
     def run(self, job: Job, workspace: Workspace) -> Result:
         """Build and run it. May raise Unavailable."""
-        command = self.argv(workspace.main, job.program.flags, job.program.args)
+        command = self.argv(workspace.script, job.program.flags, job.program.args)
         return program_result(workspace.origin, workspace.execute(command))

@@ -60,9 +60,8 @@ class ProjectModules:
             for path in self._files_of(name, folder):
                 if path not in paths:
                     paths.append(path)
-                    imports += (
-                        (each, posixpath.dirname(path)) for each in self._read(path).imports
-                    )
+                    here = posixpath.dirname(path)
+                    imports += ((each, here) for each in self._read(path).imports)
         return paths
 
     def missing(self, program: Program) -> Iterator[str]:
@@ -92,10 +91,8 @@ class ProjectModules:
             roots = [""] if folder else []
         else:
             roots = [posixpath.dirname(place) for place in self.places(module.partition(".")[0])]
-        paths = (
-            posixpath.normpath(p) for root in roots for p in module_files(module, folder, root)
-        )
-        return filter(self._is_module, paths)
+        paths = (path for root in roots for path in module_files(module, folder, root))
+        return filter(self._is_module, map(posixpath.normpath, paths))
 
     def _read_module(self, path: str) -> "_Module":
         return _parsed(Path(self._project.absolute(path)).read_text("utf-8", "replace"))

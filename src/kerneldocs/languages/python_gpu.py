@@ -71,9 +71,9 @@ def _probe(library: str, workspace: Workspace, *, shares_card: bool) -> str:
     return "" if answer.ok else answer.stopped or _last_line(answer.stderr) or "it crashed"
 
 
-def logged_kernels(log: Path, folder: Path) -> tuple[Kernel, ...]:
-    """The kernels that the emulator's CuPy compiled, with no mention of the scratch folder."""
-    text = log.read_text("utf-8").replace(str(folder), ".") if log.exists() else ""
+def logged_kernels(log: Path) -> tuple[Kernel, ...]:
+    """The kernels that the emulator's CuPy compiled."""
+    text = log.read_text("utf-8") if log.exists() else ""
     entries = map(json.loads, dict.fromkeys(text.split("\n")[:-1]))
     return tuple(
         Kernel(e["source"], e["file"], e["line"], (*e["options"],), (*e["name_expressions"],))

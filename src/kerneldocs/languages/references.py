@@ -36,8 +36,7 @@ def references(source: Source, program: Program, *, is_python: bool = False) -> 
     path, text, folder, flags = source.path, source.text, program.folder, program.flags
     here = posixpath.dirname(path)
     # A comment names nothing, or editing it would make a recording stale.
-    may_name_files = not is_python or "#" in text or _QUOTED_FILE.search(text)
-    bare = without_comments(text, path, "python" if is_python else "") if may_name_files else ""
+    bare = without_comments(text, path, "python" if is_python else "")
     named = [(place, name) for name in _QUOTED_FILE.findall(bare) for place in (folder, here)]
     code: list[tuple[str, str]] = []
     modules = list(imported_modules(text)) if is_python or path.endswith(".py") else []
@@ -75,7 +74,14 @@ def imported_modules(text: str) -> Iterator[str]:
     """Dotted names; a relative one keeps its leading dots."""
     if "import" not in text:
         return
-    for node in _nodes(text, expressions="cuda" in text):
+    # Of a text that is not valid Python, the lines that are valid by themselves count.
+    tree = parse_python(text) or parse_python(_MAGIC.sub(r"\1pass", text))
+    trees = [tree] if tree else [parse_python(line.strip()) for line in text.split("\n")]
+    nodes: list[ast.AST] = [tree for tree in trees if tree]
+    may_name_cuda = "cuda" in text
+    for node in nodes:  # which grows
+        if may_name_cuda or not isinstance(node, ast.expr):
+            nodes += ast.iter_child_nodes(node)
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
@@ -83,17 +89,6 @@ def imported_modules(text: str) -> Iterator[str]:
             yield from (package + alias.name for alias in node.names)
         elif isinstance(node, ast.Attribute) and node.attr == "cuda":
             yield "numba.cuda" if ast.unparse(node.value) in ("numba", "nb") else ""
-
-
-def _nodes(text: str, *, expressions: bool) -> Iterator[ast.AST]:
-    """Of a text that is not valid Python, the lines that are by themselves."""
-    tree = parse_python(text) or parse_python(_MAGIC.sub(r"\1pass", text))
-    trees = [tree] if tree else [parse_python(line.strip()) for line in text.split("\n")]
-    nodes: list[ast.AST] = [tree for tree in trees if tree]
-    for node in nodes:  # which grows
-        if expressions or not isinstance(node, ast.expr):
-            yield node
-            nodes += ast.iter_child_nodes(node)
 
 
 def module_files(module: str, here: str, folder: str) -> Iterator[str]:

@@ -2,27 +2,26 @@
 
 import functools
 from collections.abc import Iterator
+from importlib.metadata import entry_points
 
 from kerneldocs.languages.cmake import CMake
 from kerneldocs.languages.cuda import Cuda
 from kerneldocs.languages.host import C, Cpp
 from kerneldocs.languages.language import Language
-from kerneldocs.languages.notebook import Notebook
-from kerneldocs.languages.python import Python
+from kerneldocs.languages.python import Notebook, Pycon, Python
+from kerneldocs.languages.shells import Bash, Console
 from kerneldocs.model.errors import Unavailable, UserError
 from kerneldocs.model.program import Program
 
 ENTRY_POINT_GROUP = "kerneldocs.languages"
 BUILT_IN: tuple[Language, ...] = (Cpp(), Cuda(), Python(), C(), CMake())
+_TERMINALS = (Pycon(), Bash(), Console())
 NOTEBOOK = Notebook()
 
 
 def languages() -> Iterator[Language]:
-    """Those that a fence can name. Those that few sites use are loaded only if need be."""
-    yield from BUILT_IN
-    from kerneldocs.languages.shells import SHELLS
-
-    yield from SHELLS
+    """Those that a fence can name. Other packages are searched only if ours do not suffice."""
+    yield from BUILT_IN + _TERMINALS
     yield from _added()
 
 
@@ -48,8 +47,6 @@ def owner_of(path: str) -> Language | None:
 
 @functools.cache
 def _added() -> tuple[Language, ...]:
-    from importlib.metadata import entry_points
-
     added = []
     for entry in entry_points(group=ENTRY_POINT_GROUP):
         try:

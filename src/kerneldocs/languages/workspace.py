@@ -2,6 +2,8 @@
 
 import contextlib
 import functools
+import os
+import re
 import signal
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -9,8 +11,10 @@ from pathlib import Path
 from threading import Event
 from typing import BinaryIO
 
+from kerneldocs.model.program import Program
 from kerneldocs.model.result import Failure, Origin, Result, printed, result_of
 from kerneldocs.system import nvidia
+from kerneldocs.system.mirror import Mirror, mark_unread
 from kerneldocs.system.process import COMPILE_LIMITS, Finished, Launcher, Limits, run_process
 from kerneldocs.system.project import Project
 from kerneldocs.system.reservation import SHARING_VARIABLES, reserved
@@ -30,9 +34,10 @@ class Workspace:
     limits: Limits
     environment: Mapping[str, str]
     project: Project
-    # The folder that stands for the project's root and holds copies of the program's files.
-    # None for a program that runs where it lies.
-    copy: Path | None = None
+    # The scratch copy of the project. None for a program that runs where it lies.
+    mirror: Mirror | None = None
+    # Where an inline program's main file lies, if that is apart from its folder.
+    inline: Path | None = None
     # A temporary folder that the jobs of one engine share.
     common: Path | None = None
     # The kind of card that it runs on. With none, all cards are hidden from it.
@@ -57,19 +62,31 @@ class Workspace:
         return self.card.origin() if self.card else Origin("cpu")
 
     @property
+    def script(self) -> str:
+        """The main file, for an interpreter to read."""
+        return str(self.inline or self.main)
+
+    @property
     def alone_request(self) -> Path:
         """A run makes this file if its company may have changed its output."""
         return self.build / "run-alone"
 
     def compile(self, command: Sequence[str | Path]) -> Finished:
-        return run_process(
-            command,
-            self.folder,
-            COMPILE_LIMITS,
-            self.environment,
-            cancel=self.cancel,
-            turn=self.turn,
-        )
+        given = command, self.folder, COMPILE_LIMITS, self.environment
+        return run_process(*given, cancel=self.cancel, turn=self.turn)
+
+    def execute_built(
+        self, executable: Path, program: Program, variables: Mapping[str, str] | None = None
+    ) -> Finished:
+        """What was read until now is code, in which comments do not count."""
+        if mirror := self.mirror:
+            read = (f"{mirror.root}/{path}" for path in mirror.reads())
+            for file in filter(os.path.lexists, read):
+                self.observed.append(("folder" if Path(file).is_dir() else "code", file))
+                mark_unread(file)
+            if program.is_inline and not re.search(r"(?:open|stream).*__FILE__", program.main.text):
+                mirror.withdraw(program.main.path)
+        return self.execute([executable, *program.args], variables)
 
     def execute(
         self,
@@ -85,16 +102,10 @@ class Workspace:
         sharing = SHARING_VARIABLES | {ALONE_VARIABLE: str(self.alone_request)}
         defaults = sharing if self.shares_card else {}
         with place or hidden as cards:
+            environment = {**defaults, **self.environment, **(variables or {}), **cards}
+            run = functools.partial(run_process, command, self.folder, self.limits, environment)
             run = functools.partial(
-                run_process,
-                command,
-                self.folder,
-                self.limits,
-                {**defaults, **self.environment, **(variables or {}), **cards},
-                cancel=self.cancel,
-                echo=self.echo,
-                name=name,
-                turn=self.turn,
+                run, cancel=self.cancel, echo=self.echo, name=name, turn=self.turn
             )
             if launcher:
                 # A library can crash the warm parent that imports it. Then the program has not

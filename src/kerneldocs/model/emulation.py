@@ -24,8 +24,6 @@ class Mode:
     reordered: bool = False
     # A kernel parameter to trace, as "out" or "kernel.out". Tracing needs the checks' hooks.
     traced: str | None = None
-    # Run Numba's kernels in its own simulator.
-    simulated: bool = False
     # Count what each access costs. This needs the checks' hooks too.
     counted: bool = False
 

@@ -32,6 +32,8 @@ def from_jupyter(output: Mapping[str, Any]) -> Output | None:
     """None for what a page does not show, such as stderr."""
     if output["output_type"] == "stream":
         return Output("text", output["text"]) if output["name"] == "stdout" else None
+    if output["output_type"] == "error":
+        return Output("text", f"{output['ename']}: {output['evalue']}\n")
     if not (data := output.get("data")):
         return None
     text = f"{data.get('text/plain', '')}\n"

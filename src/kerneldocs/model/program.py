@@ -16,7 +16,7 @@ class Source:
     path: str
     # With Unix line ends, no BOM and no region markers.
     text: str = ""
-    # A data file has no text here. It is copied from the project as it is.
+    # A data file has no text here.
     is_data: bool = False
 
 
@@ -42,6 +42,12 @@ class Program:
     step_starts: tuple[int, ...] = ()
     # The statements or cells, counted from 0, after whose exception the program goes on.
     may_raise: tuple[int, ...] = ()
+    # Whether its main file is written in a page, and so is no file of the project.
+    is_inline: bool = False
+    # Whether its code may ask for a file's size, which no access time shows.
+    reads_sizes: bool = False
+    # What a shell runs in place of the main file's text, so that no pipe hides a crash.
+    checked_script: str = ""
 
     @property
     def main(self) -> Source:

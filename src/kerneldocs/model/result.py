@@ -7,6 +7,8 @@ from typing import Literal
 from kerneldocs.model.emulation import Finding, KernelCounts, Trace
 
 Processor = Literal["gpu", "emulator", "simulator", "cpu"]
+# Code was imported or included, data was opened, and a folder was listed.
+ReadKind = Literal["code", "data", "folder"]
 FailureKind = Literal[
     "compile-error",
     # It exited with a status other than 0, crashed, or ended before its last block.
@@ -51,7 +53,7 @@ class Origin:
 
     @property
     def used_simulator(self) -> bool:
-        """Alone, or beside the emulator."""
+        """Whether Numba's simulator ran it, alone or beside the emulator."""
         return self.processor == "simulator" or SIMULATOR in self.detail
 
     @property
@@ -111,8 +113,7 @@ class Read:
 
     # From the project's root, or absolute if it is no part of the project.
     path: str
-    # Code was imported or included, data was opened, and a folder was listed.
-    kind: Literal["code", "data", "folder"]
+    kind: ReadKind
     digest: str
 
     @property
@@ -173,6 +174,10 @@ class Result:
         if self.failure and not (kinds and self.failure.kind == "failure"):
             kinds.add(self.failure.kind)
         return frozenset(kinds)
+
+    @property
+    def lacked_gpu(self) -> bool:
+        return bool(self.failure and self.failure.needs_gpu)
 
     def broke_down(self, expected: frozenset[str]) -> bool:
         """Whether it failed in a way that was not expected, and that no finding explains."""

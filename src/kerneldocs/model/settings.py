@@ -43,6 +43,8 @@ class Settings:
     environment: tuple[str, ...] = ()
     # Whether a fence that has our options but no `run` is an error, or is left alone.
     requires_run: bool = True
+    # Zensical shows a notebook as it was saved.
+    shows_saved_outputs: bool = False
     # The options of pymdownx.snippets, if the site uses it.
     includes: Mapping[str, Any] | None = field(default=None, compare=False)
     # A command that starts a Python on a machine with a GPU, or a Dask scheduler's address.

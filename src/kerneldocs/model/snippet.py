@@ -109,14 +109,12 @@ class LineMap:
     file: str
     # That file's line for each line of the source.
     lines: tuple[int, ...]
-    # Each line's whole location instead, if the page has includes.
-    locations: tuple[Location, ...] = ()
+    # If the page has includes: the place of each line of its text, once they are read.
+    places: tuple[Location, ...] = field(default=(), repr=False)
 
     def locate(self, line: int) -> Location:
-        nearest = min(max(line, 1), len(self.lines))
-        if self.locations:
-            return self.locations[nearest - 1]
-        return Location(self.file, self.lines[nearest - 1] if self.lines else 1)
+        number = self.lines[min(max(line, 1), len(self.lines)) - 1] if self.lines else 1
+        return self.places[number - 1] if self.places else Location(self.file, number)
 
 
 @dataclass(frozen=True)
@@ -160,6 +158,8 @@ class Snippet:
     faulty_part: int | None = None
     # The commands of a transcript.
     steps: tuple[Step, ...] = ()
+    # The outputs that each cell of a notebook was saved with.
+    saved: tuple[tuple[Output, ...], ...] = field(default=(), repr=False, compare=False)
 
     def program_on(self, *, gpu: bool) -> Program:
         """The program with the arguments that it gets there."""
@@ -189,7 +189,8 @@ class Directive:
     """A fence that places an exercise, the list of exercises or the playground."""
 
     location: Location
-    kind: Literal["exercise", "exercise-list", "playground"]
+    # "exercise", "exercise-list" or "playground".
+    kind: str
     # An exercise's folder under the snippets folder.
     folder: str | None = None
     # The code that a playground starts with.

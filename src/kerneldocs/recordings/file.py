@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Annotated, Literal
 
 import msgspec
+import tomli_w
 
 from kerneldocs.model.emulation import Finding
 from kerneldocs.model.errors import Location, UserError
@@ -108,8 +109,6 @@ def _damaged(name: str, error: Exception, *, may_hold_gpu_result: bool) -> Unrea
 
 def write_recording(path: Path, name: str, recording: Recording) -> None:
     """Images are written first and removed last, so a kill leaves the old or the new whole."""
-    import tomli_w
-
     images: dict[str, bytes] = {}
     results = [_to_fields(recorded, path.stem, images) for recorded in recording.results]
     whole = _File(FORMAT, results, _End(True))

@@ -1,4 +1,4 @@
-"""Reads recordings of format 1, and computes the hash by which they are judged."""
+"""All that is particular to recordings of format 1: how they are read, judged and kept."""
 
 import datetime
 import hashlib
@@ -13,8 +13,10 @@ from kerneldocs.languages.comments import without_comments
 from kerneldocs.model.emulation import Finding
 from kerneldocs.model.mime import from_jupyter
 from kerneldocs.model.program import Program
-from kerneldocs.model.result import Failure, Origin, Processor, printed, result_of
-from kerneldocs.recordings.recording import Recorded
+from kerneldocs.model.result import Failure, Origin, Processor, Result, printed, result_of
+from kerneldocs.model.settings import Settings
+from kerneldocs.model.snippet import Snippet
+from kerneldocs.recordings.recording import Recorded, Recording
 from kerneldocs.system.project import Project
 
 _PART_BREAK = "\f\n"
@@ -50,8 +52,11 @@ def read(table: dict[str, Any]) -> Recorded:
     return Recorded(replace(result, findings=findings), fields.source_hash, hash_format=1)
 
 
-def source_hash(program: Program, project: Project, folder: Path) -> str:
-    """Format 1 knew only the files under `folder`: the snippets, or for a notebook the docs."""
+def source_hash(program: Program, project: Project, settings: Settings) -> str:
+    """Format 1 knew only the files under the snippets folder, or for a notebook under the docs."""
+    if program.images:
+        return ""  # It held no pictures, so none of its results belongs to this program.
+    folder = settings.docs if program.language == "notebook" else settings.snippets
     main = [without_comments(part, program.main.path, program.language) for part in program.parts]
     others = []
     for source in program.sources[1:]:
@@ -61,3 +66,21 @@ def source_hash(program: Program, project: Project, folder: Path) -> str:
             others.append(without_comments(text, source.path))
     deciding = [program.language, main, others, program.flags, program.args]
     return hashlib.sha256(json.dumps(deciding).encode()).hexdigest()
+
+
+def made(recorded: Recorded | None) -> bool:
+    """Whether format 1 stored it. That noted neither the checks nor the routes to a GPU."""
+    return recorded is not None and recorded.hash_format == 1
+
+
+def result_to_keep(stored: Recording, new: Result, snippet: Snippet) -> Recorded | None:
+    """The result of format 1 that a new one need not be added to, if the two agree."""
+    old = stored.gpu if new.origin.saw_gpu else stored.cpu
+    if old is None and new.gpu_libraries and snippet.may_use_gpu:
+        old = stored.gpu  # A file held one result, and can stay as it is.
+    return old if made(old) else None
+
+
+def covers(read: set[str], program: Program) -> bool:
+    """Whether its hash takes in all the files that a run read."""
+    return read <= {program.name_of(source.path) for source in program.sources}

@@ -2,6 +2,7 @@
 
 import functools
 import hashlib
+from dataclasses import replace
 from pathlib import Path
 
 from kerneldocs.model.errors import UserError
@@ -26,23 +27,25 @@ class Freshness:
 
     def hashes(self, program: Program, hash_format: int) -> list[str]:
         """The hashes that a result of this program may have."""
-        exactness = (False, True) if hash_format > 1 else (False,)
-        return [self._hash(program, hash_format, exact) for exact in exactness]
+        # Release 0.2 hashed the files that a shell's commands name, too.
+        programs = dict.fromkeys([_as_hashed(program), program])
+        return [self._hash(p, hash_format, exact) for p in programs for exact in (False, True)]
 
     def has_same_code(self, snippet: Snippet, recorded: Recorded) -> bool:
-        # Format 1 did not say whether the checks were on.
-        minds_checks = recorded.hash_format > 1 and not recorded.result.origin.saw_gpu
-        if minds_checks and recorded.checks != snippet.run.checks:
+        saw_gpu = recorded.result.origin.saw_gpu
+        if recorded.checks != snippet.run.checks and not (saw_gpu or format1.made(recorded)):
             return False
-        program = snippet.program_on(gpu=recorded.result.origin.saw_gpu)
-        if recorded.hash_format == 1 and snippet.program.images:
-            return False
-        return recorded.source_hash in self.hashes(program, recorded.hash_format)
+        hashes = self.hashes(snippet.program_on(gpu=saw_gpu), recorded.hash_format)
+        return recorded.source_hash in filter(None, hashes)
 
-    def is_fresh(self, snippet: Snippet, recorded: Recorded) -> bool:
-        return self.has_same_code(snippet, recorded) and all(
-            state == self._state(snippet.program.path_of(name), state.partition(" ")[0])
-            for name, state in recorded.inputs.items()
+    def is_fresh(self, snippet: Snippet, recorded: Recorded | None) -> bool:
+        return (
+            recorded is not None
+            and self.has_same_code(snippet, recorded)
+            and all(
+                state == self._state(snippet.program.path_of(name), state.partition(" ")[0])
+                for name, state in recorded.inputs.items()
+            )
         )
 
     def record(self, snippet: Snippet, result: Result) -> Recorded:
@@ -61,13 +64,13 @@ class Freshness:
                 )
             inputs[program.name_of(read.path)] = self._state(read.path, read.kind)
         checks = result.origin.saw_gpu or snippet.run.checks
-        return Recorded(result, self._hash(program, 2, bool(result.failure)), inputs, checks=checks)
+        digest = self._hash(_as_hashed(program), 2, bool(result.failure))
+        return Recorded(result, digest, inputs, checks=checks)
 
     def _compute_hash(self, program: Program, hash_format: int, exact: bool) -> str:
         if hash_format > 1:
             return source_hash(program, exact=exact)
-        folder = self._settings.docs if program.language == "notebook" else self._settings.snippets
-        return format1.source_hash(program, self._project, folder)
+        return format1.source_hash(program, self._project, self._settings)
 
     def _state(self, path: str, kind: str) -> str:
         digest = self._digests.of(path, kind) if self._project.contains(path) else MISSING
@@ -76,7 +79,7 @@ class Freshness:
         return f"{kind} {digest[:32]}"
 
     def _compute_stable_digest(self, path: str, kind: str, digest: str) -> str:
-        """The same in every checkout and, for code, whatever its comments."""
+        """A digest that ignores line ends and, in code, comments."""
         file = Path(self._project.absolute(path))
         try:
             if not file.is_file() or file.stat().st_size > _LARGEST_TEXT:
@@ -87,3 +90,9 @@ class Freshness:
         except (OSError, UnicodeDecodeError):
             return digest
         return hashlib.sha256(text.replace("\r\n", "\n").encode()).hexdigest()
+
+
+def _as_hashed(program: Program) -> Program:
+    """A shell's files are only a guess. Those that it read are among its inputs."""
+    is_shell = program.language in ("bash", "console")
+    return replace(program, sources=(program.main,)) if is_shell else program

@@ -12,6 +12,7 @@ from kerneldocs.model.result import Result
 from kerneldocs.model.settings import Settings
 from kerneldocs.model.snippet import Snippet
 from kerneldocs.recordings.assignment import FileAssignment, free_name
+from kerneldocs.recordings.conflicts import conflicting_texts
 from kerneldocs.recordings.file import Unreadable, image_files, read_recording, write_recording
 from kerneldocs.recordings.freshness import Freshness
 from kerneldocs.recordings.recording import Recorded, Recording, time_of
@@ -54,17 +55,19 @@ class Recordings:
         return stored
 
     def fresh_gpu(self, snippet: Snippet) -> Result | None:
-        """From any file, so that no move, copy or typo can hide it. Raises Unreadable."""
+        """It may come from any file, so that no move or typo can hide it. Raises Unreadable."""
         own = self._paths[snippet.recording]
         for path in (own, *self._matching(snippet, on_gpu=True)):
-            if (recorded := self._recording(path).gpu) and self._is_fresh(snippet, recorded):
+            if (recorded := self._recording(path).gpu) and self.freshness.is_fresh(
+                snippet, recorded
+            ):
                 return recorded.result
         self.get(snippet)  # Its own file may hold one, and be damaged.
         return None
 
     def fresh_cpu(self, snippet: Snippet) -> Result | None:
         recorded = self.get(snippet).cpu
-        return recorded.result if recorded and self._is_fresh(snippet, recorded) else None
+        return recorded.result if recorded and self.freshness.is_fresh(snippet, recorded) else None
 
     @contextlib.contextmanager
     def updating(self, snippet: Snippet) -> Iterator[None]:
@@ -101,7 +104,7 @@ class Recordings:
         return self._write_unless_changed(path, Recording())
 
     def remove_drafts(self) -> None:
-        """What a killed `record` left half written."""
+        """Remove the files that a killed `record` left half written."""
         with _writing():
             for draft in self._settings.recordings.rglob(".*.draft"):
                 with contextlib.suppress(OSError):
@@ -112,8 +115,6 @@ class Recordings:
 
         Gives the files that were written for each that was in conflict.
         """
-        from kerneldocs.recordings.conflicts import conflicting_texts
-
         written: dict[Path, list[Path]] = {}
         conflicts = conflicting_texts(self._settings.recordings) if self._is_in_git else {}
         for path, texts in conflicts.items():
@@ -163,14 +164,12 @@ class Recordings:
         stored = self._stored.get(path)
         return stored if isinstance(stored, Recording) else Recording()
 
-    def _is_fresh(self, snippet: Snippet, recorded: Recorded | None) -> bool:
-        return recorded is not None and self.freshness.is_fresh(snippet, recorded)
-
     def _matching(self, snippet: Snippet, *, on_gpu: bool) -> Iterator[Path]:
         """The files with a result of this snippet's code, whatever has become of its inputs."""
         program = snippet.program_on(gpu=on_gpu)
         for (hash_format, is_gpu), by_hash in self._index.items():
-            for digest in self.freshness.hashes(program, hash_format) if is_gpu == on_gpu else ():
+            hashes = self.freshness.hashes(program, hash_format) if is_gpu == on_gpu else ()
+            for digest in dict.fromkeys(hashes):
                 for path, recorded in by_hash.get(digest, ()):
                     if self.freshness.has_same_code(snippet, recorded):
                         yield path
@@ -221,7 +220,9 @@ class Recordings:
         # In order: a fresh GPU result, any GPU result of the same code, a CPU result of the same
         # code, and a file from before an edit.
         files.offer(
-            lambda s: (p for p in gpu_matches(s) if self._is_fresh(s, self._recording(p).gpu))
+            lambda s: (
+                p for p in gpu_matches(s) if self.freshness.is_fresh(s, self._recording(p).gpu)
+            )
         )
         files.offer(gpu_matches)
         files.offer(lambda snippet: safe_to_take(snippet, self._matching(snippet, on_gpu=False)))

@@ -1,8 +1,8 @@
 """One snippet as HTML: its code, the ways to take it home, and its output."""
 
 import difflib
+import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 
 from markupsafe import Markup
 
@@ -14,23 +14,19 @@ from kerneldocs.model.snippet import Excerpt, Snippet
 from kerneldocs.render.highlighting import Code
 from kerneldocs.render.output import OutputView
 from kerneldocs.render.templating import render_template
+from kerneldocs.system.terminal import plain_text, trimmed_lines
 
 # Gives HTML in the site's own style.
 Highlighter = Callable[[Code], Markup]
+# The template's addresses: its `downloads` with their names, the `playground` and our `assets`.
+Links = dict[str, object]
 # Marks the place, right after the code, where Material looks for its list of annotations.
 ANNOTATIONS = "<!-- annotations -->"
+_VALUE = r'<span class="kd-value" title="[^"]*">([^<]*)</span>'
+_TAG = re.compile(rf"""<[a-zA-Z](?:"(?:{_VALUE}|[^"])*+"|'[^']*+'|[^<>"'])*+>""")
 
 
-@dataclass(frozen=True)
-class Links:
-    # The address and file name of the program, and then of each large data file.
-    downloads: list[tuple[str, str]]
-    playground: str | None
-    # The address of the site's folder for our files.
-    assets: str
-
-
-def render_snippet(snippet: Snippet, view: OutputView, links: Links, highlight: Highlighter) -> str:
+def render_snippet(snippet: Snippet, view: OutputView, highlight: Highlighter, links: Links) -> str:
     program, display = snippet.program, snippet.display
     code, whole = Markup(), []
     if shown := display.code:
@@ -43,9 +39,7 @@ def render_snippet(snippet: Snippet, view: OutputView, links: Links, highlight: 
             lexer = "cuda"
         text = shown.text
         if snippet.steps:
-            from kerneldocs.render.transcript import transcript
-
-            text, lexer = transcript(snippet.steps, view.printed), program.language
+            text, lexer = _transcript(snippet, view), program.language
         code = highlight(Code(text, lexer, options, display.classes))
         code += Markup(ANNOTATIONS if "annotate" in display.classes else "")
         if snippet.part is None:
@@ -79,15 +73,30 @@ def render_value(value: str, title: str) -> str:
     return Markup('<span class="kd-value" title="{}">{}</span>').format(title, value)
 
 
+def with_plain_values_in_tags(html: str) -> str:
+    """In an attribute, such as a picture's alt text, a value can be only text."""
+    return _TAG.sub(lambda tag: re.sub(_VALUE, r"\1", tag[0]), html) if "kd-value" in html else html
+
+
 def render_problem(problem: UserError) -> str:
     return render_template("problem.html", message=str(problem))
+
+
+def _transcript(snippet: Snippet, view: OutputView) -> str:
+    """Each command, and under it what it really printed."""
+    text = ""
+    for number, step in enumerate(snippet.steps, 1):
+        lines = trimmed_lines(plain_text("".join(o.text for o in view.printed if o.step == number)))
+        text += step.shown + "".join(f"{line}\n" for line in lines) + "\n" * step.is_spaced
+    return text.rstrip("\n") + "\n"
 
 
 def _lexer(snippet: Snippet, source: Source) -> str:
     program = snippet.program
     language = language_of(program)
     is_own = language.owns(source.path) or (source == program.main and language.name != "cmake")
-    return (language if is_own else owner_of(source.path) or language).lexer
+    language = language if is_own else owner_of(source.path) or language
+    return language.lexer or language.name
 
 
 def _finding_lines(snippet: Snippet, view: OutputView, shown: Excerpt) -> Iterator[int]:

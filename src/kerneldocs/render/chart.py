@@ -5,6 +5,7 @@ Positions are percentages of the plot, which stretches to the page while its tex
 
 import hashlib
 import math
+import re
 import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,7 +15,7 @@ from markupsafe import Markup
 
 from kerneldocs.model.errors import UserError
 from kerneldocs.model.snippet import ChartKind
-from kerneldocs.render.tables import Table
+from kerneldocs.render.tables import Table, are_versions
 from kerneldocs.render.templating import render_template
 
 # The style sheet has a colour and a dash, and the template a marker and a hatch, for this many.
@@ -23,6 +24,7 @@ _MOST_SERIES = 8
 _AXIS_CHARACTERS = 38
 # Beyond this, a double leaves no room for an axis around the value.
 _LARGEST = 1e300
+_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?")
 
 
 @dataclass(frozen=True)
@@ -88,17 +90,18 @@ class _Scale:
 
 
 def chart_of(table: Table, kind: ChartKind, alt: str | None) -> Chart:
-    columns = [index for index, is_number in enumerate(table.numeric) if is_number and index]
-    cells = {index: [_number(row[index]) for row in table.rows] for index in columns}
+    cells = {index: _series(table, index) for index in range(1, len(table.columns))}
+    cells = {index: column for index, column in cells.items() if column}
     values = [value for column in cells.values() for value in column if value is not None]
     is_log = kind == "line log"
-    _check(table, len(columns), values, is_log)
+    _check(table, len(cells), values, is_log)
     scale = _log_scale(values) if is_log else _linear_scale(values, from_zero=kind == "bar")
     places, x_ticks, x_title, shape = _x_axis(table, kind)
     series = []
     for index, column in cells.items():
         runs: list[list[Point]] = [[]]
-        for at, value, row in sorted(zip(places, column, table.rows, strict=True), key=_first):
+        points = zip(places, column, table.rows, strict=True)
+        for at, value, row in sorted(points, key=lambda point: point[0]):
             if value is None:
                 runs.append([])
             else:
@@ -109,6 +112,21 @@ def chart_of(table: Table, kind: ChartKind, alt: str | None) -> Chart:
     alt = alt or f"{kind.split()[0].title()} chart of {names} by {table.columns[0]}"
     zero = scale.at(0) if kind == "bar" else 0
     return Chart(table, shape, alt, x_title, x_ticks, scale.ticks, series, zero, is_log)
+
+
+def _series(table: Table, index: int) -> list[float | None]:
+    """The column's values, with None for a cell such as "N/A". Empty for a column of text."""
+    texts = [row[index] for row in table.rows]
+    values = [_number(text) for text in texts]
+    if all(value is None for value in values):
+        return []
+    for text, value in zip(texts, values, strict=True):
+        if value is None and re.search(r"\d", text) and not re.fullmatch(r"[-+\d.]+e\+?\d+", text):
+            raise UserError(
+                f"a chart cannot place {text!r} among the numbers of {table.columns[index]!r}; "
+                "print it as a plain number with no unit, or as N/A"
+            )
+    return values
 
 
 def _check(table: Table, series: int, values: Sequence[float], is_log: bool) -> None:
@@ -127,7 +145,7 @@ def _x_axis(table: Table, kind: ChartKind) -> tuple[list[float], list[Tick], str
     """Each row's position, the ticks, the axis's title and the chart's shape."""
     labels, title = [row[0] for row in table.rows], table.columns[0]
     numbers = [number for label in labels if (number := _number(label)) is not None]
-    is_numeric = len(numbers) == len(labels)
+    is_numeric = len(numbers) == len(labels) and not are_versions(labels)
     if kind == "bar" or not is_numeric or len(set(numbers)) == 1:
         places = [round(100 * (row + 0.5) / len(labels), 2) for row in range(len(labels))]
         ticks = list(map(Tick, places, labels))
@@ -149,7 +167,7 @@ def _x_axis(table: Table, kind: ChartKind) -> tuple[list[float], list[Tick], str
 
 
 def _spaced(ticks: list[Tick]) -> list[Tick]:
-    """Those whose labels do not overlap."""
+    """The ticks whose labels do not overlap."""
     kept = ticks[:1]
     for tick in ticks[1:]:
         characters = (len(kept[-1].label) + len(tick.label)) / 2 + 1.5
@@ -186,13 +204,9 @@ def _short(value: float, digits: int) -> str:
 
 def _number(cell: str) -> float | None:
     try:
-        value = float(cell)
+        value = float(cell.replace(",", "") if _GROUPED.fullmatch(cell) else cell)
     except ValueError:
         return None
     if abs(value) < 1 / _LARGEST:
         return 0
     return value if abs(value) < _LARGEST else None
-
-
-def _first(row: tuple[float, object, object]) -> float:
-    return row[0]

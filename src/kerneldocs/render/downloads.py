@@ -3,6 +3,7 @@
 import hashlib
 import posixpath
 import shutil
+import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -28,22 +29,17 @@ class Download:
     def write(self, folder: Path, project: Project) -> None:
         first, target = self.sources[0], folder / self.path
         if len(self.sources) > 1:
-            self._write_archive(target, project)
+            top = posixpath.commonpath([source.path for source in self.sources])
+            with zipfile.ZipFile(target, "w") as archive:
+                for source in self.sources:
+                    # A ZipInfo has a fixed date, so the same files make the same bytes.
+                    entry = zipfile.ZipInfo(posixpath.relpath(f"/{source.path}", f"/{top}"))
+                    file = Path(project.absolute(source.path))
+                    archive.writestr(entry, file.read_bytes() if source.is_data else source.text)
         elif first.is_data:
             shutil.copyfile(project.absolute(first.path), target)
         else:
             target.write_text(first.text, "utf-8", errors="replace")
-
-    def _write_archive(self, target: Path, project: Project) -> None:
-        import zipfile
-
-        top = posixpath.commonpath([source.path for source in self.sources])
-        with zipfile.ZipFile(target, "w") as archive:
-            for source in self.sources:
-                # A ZipInfo has a fixed date, so the same files make the same bytes.
-                entry = zipfile.ZipInfo(posixpath.relpath(f"/{source.path}", f"/{top}"))
-                file = Path(project.absolute(source.path))
-                archive.writestr(entry, file.read_bytes() if source.is_data else source.text)
 
 
 def downloads_of(program: Program, digests: Digests, public: Path) -> list[Download]:

@@ -1,17 +1,14 @@
 """Colours code through SuperFences, so that the site's own highlighting settings hold."""
 
-import contextlib
 import hashlib
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import pygments
 import pymdownx
 from markdown import Markdown
 from markupsafe import Markup
-from pygments.lexers import get_lexer_by_name
-from pygments.util import ClassNotFound
 
 # Markdown marks its own placeholders with these.
 _RESERVED = {2: "\ufffd", 3: "\ufffd"}
@@ -23,7 +20,7 @@ _NUMBERING = ("anchor_linenums", "line_anchors", "line_spans")
 class Code:
     text: str
     lexer: str
-    # As a fence would give them.
+    # The options that a fence would give, such as its title.
     options: Mapping[str, str | None]
     classes: tuple[str, ...] = ()
 
@@ -32,31 +29,20 @@ class Highlights:
     """Reuses the HTML of an earlier build, since Pygments is most of what a snippet costs."""
 
     def __init__(self, earlier: Mapping[str, str]) -> None:
-        self._earlier = earlier
+        self.earlier = earlier
         self.used: dict[str, str] = {}
-
-    @property
-    def have_changed(self) -> bool:
-        return self.used != self._earlier
 
     def highlight(self, md: Markdown, code: Code) -> Markup:
         lines = _fence(code)
         key = _key(md, code.lexer, lines)
-        if key in self._earlier:
-            placeholder = md.htmlStash.store(self._earlier[key])
+        if key in self.earlier:
+            placeholder = md.htmlStash.store(self.earlier[key])
         else:
             placeholder = "".join(md.preprocessors["fenced_code_block"].run(lines))
         # SuperFences gives the lines back where it cannot read their header.
         if key and placeholder == md.htmlStash.get_placeholder(md.htmlStash.html_counter - 1):
             self.used[key] = str(md.htmlStash.rawHtmlBlocks[-1])
         return Markup.escape(placeholder)
-
-
-def load_lexers(languages: Iterable[str]) -> None:
-    """A lexer's first use compiles its patterns, which takes as long as a small snippet's run."""
-    for language in languages:
-        with contextlib.suppress(ClassNotFound):
-            get_lexer_by_name(language)
 
 
 def _fence(code: Code) -> list[str]:
@@ -71,7 +57,7 @@ def _fence(code: Code) -> list[str]:
 
 
 def _key(md: Markdown, language: str, lines: list[str]) -> str:
-    """Of all that decides the HTML. Empty where that cannot be told."""
+    """A digest of everything that decides the HTML. Empty if that HTML must not be reused."""
     deciding: list[object] = [pygments.__version__, pymdownx.__version__, md.tab_length, lines]
     for extension in md.registeredExtensions:
         if type(extension).__module__ in ("pymdownx.highlight", "pymdownx.superfences"):

@@ -1,5 +1,6 @@
 """Markup that a program made, cut down to what can neither run nor leave its box."""
 
+import re
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -14,6 +15,9 @@ _TAGS = {
     "ol", "p", "pre", "s", "samp", "small", "span", "strong", "sub", "summary", "sup", "table",
     "tbody", "td", "tfoot", "th", "thead", "tr", "u", "ul", "var",
 }  # fmt: skip
+# A program that prints these means them as markup, though a page leaves them out.
+_REMOVED = {"script", "style", "iframe", "form", "section", "center", "font", "figure", "colgroup"}
+_TAG = re.compile(r"<(?=/?([a-zA-Z][^\s/>]*))")
 _CELL = {"colspan", "rowspan", "scope", "style"}
 # No class or id, through which the theme's styles and scripts would take hold.
 _ATTRIBUTES = {
@@ -36,7 +40,11 @@ class Sanitised:
 
 
 def from_markdown(text: str) -> Sanitised:
-    return from_html(markdown.markdown(text, extensions=["tables", "fenced_code"]))
+    """What only looks like a tag, as in `std::vector<float>`, stays text."""
+    html = markdown.markdown(text, extensions=["tables", "fenced_code"])
+    closed = set(re.findall(r"</(\w+)>", html.lower()))
+    real = closed & (_TAGS | _REMOVED) | {"br", "hr", "img", "li", "dt", "dd", "tr", "td", "th"}
+    return from_html(_TAG.sub(lambda tag: "<" if tag[1].lower() in real else "&lt;", html))
 
 
 def from_html(html: str) -> Sanitised:

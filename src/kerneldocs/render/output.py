@@ -3,28 +3,26 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
-from typing import TYPE_CHECKING
 
 from markupsafe import Markup
 
 from kerneldocs.model.emulation import Finding, Trace
 from kerneldocs.model.result import Output, Result
 from kerneldocs.model.snippet import Snippet
+from kerneldocs.render.chart import Chart, chart_of
+from kerneldocs.render.map import render_map
+from kerneldocs.render.markup import Sanitised, from_html, from_markdown
+from kerneldocs.render.pictures import Picture, picture_of
 from kerneldocs.render.tables import Table, layout
 from kerneldocs.system.terminal import plain_text
 
-if TYPE_CHECKING:
-    from kerneldocs.render.chart import Chart
-    from kerneldocs.render.markup import Sanitised
-    from kerneldocs.render.pictures import Picture
-
-    Piece = str | Table | Chart | Picture | Sanitised
+Piece = str | Table | Chart | Picture | Sanitised
 
 
 @dataclass(frozen=True)
 class OutputView:
     label: str
-    pieces: Sequence["Piece"] = ()
+    pieces: Sequence[Piece] = ()
     findings: tuple[Finding, ...] = ()
     # How it failed, as a sentence, and the compiler's or the program's own messages.
     failure: str = ""
@@ -39,12 +37,6 @@ class OutputView:
     @property
     def is_rich(self) -> bool:
         return not all(isinstance(piece, str | Table) for piece in self.pieces)
-
-    @property
-    def pictures(self) -> list["Picture"]:
-        from kerneldocs.render.pictures import Picture
-
-        return [piece for piece in self.pieces if isinstance(piece, Picture)]
 
     @property
     def is_empty(self) -> bool:
@@ -85,23 +77,21 @@ def output_view(snippet: Snippet, result: Result, trace: Trace | None) -> Output
         f"It {failure.reason}." if failure else "",
         plain_text(result.stderr).strip("\n") if failure else "",
         notes,
-        _map(snippet, trace),
+        Markup(render_map(trace, snippet.run.map.shape) if trace and snippet.run.map else ""),
         printed=printed,
     )
 
 
-def _tabulated(snippet: Snippet, text: str, outputs: Sequence[Output]) -> list["Piece"]:
+def _tabulated(snippet: Snippet, text: str, outputs: Sequence[Output]) -> list[Piece]:
     """All that it printed is cut into tables, and what it displayed follows."""
     display, any_order = snippet.display, snippet.comparison.any_order
     pieces: list[Piece] = [*layout(text, display.table, any_order=any_order)]
     if kind := display.chart:
-        from kerneldocs.render.chart import chart_of
-
         pieces = [chart_of(p, kind, display.alt) if isinstance(p, Table) else p for p in pieces]
     return [*pieces, *_in_order(snippet, [output for output in outputs if output.kind != "text"])]
 
 
-def _in_order(snippet: Snippet, outputs: Sequence[Output]) -> Iterator["Piece"]:
+def _in_order(snippet: Snippet, outputs: Sequence[Output]) -> Iterator[Piece]:
     for kind, group in groupby(outputs, lambda output: output.kind):
         if kind == "text":
             text = plain_text("".join(output.text for output in group))
@@ -114,22 +104,10 @@ def _in_order(snippet: Snippet, outputs: Sequence[Output]) -> Iterator["Piece"]:
                 yield from _displayed(output, snippet.display.alt)
 
 
-def _displayed(output: Output, alt: str | None) -> Sequence["Piece"]:
+def _displayed(output: Output, alt: str | None) -> Sequence[Piece]:
     if output.kind == "image":
-        from kerneldocs.render.pictures import picture_of
-
         return [picture_of(output, alt)]
-    from kerneldocs.render.markup import from_html, from_markdown
-
     convert = {"text/html": from_html, "text/markdown": from_markdown}.get(output.media_type)
     if convert and (markup := convert(output.content)).html:
         return [markup]
     return layout(plain_text(output.text), False, any_order=False)
-
-
-def _map(snippet: Snippet, trace: Trace | None) -> Markup:
-    if trace is None or snippet.run.map is None:
-        return Markup()
-    from kerneldocs.render.map import render_map
-
-    return Markup(render_map(trace, snippet.run.map.shape))

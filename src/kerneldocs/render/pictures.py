@@ -5,6 +5,7 @@ import io
 import re
 from dataclasses import dataclass, field
 from typing import ClassVar
+from xml.etree.ElementTree import fromstring
 
 from kerneldocs.model.errors import UserError
 from kerneldocs.model.mime import IMAGE_SUFFIXES, SVG, image_bytes
@@ -51,7 +52,7 @@ def picture_of(image: Output, alt: str | None) -> Picture:
 
 
 def _size(data: bytes) -> tuple[int, int]:
-    from PIL import Image
+    from PIL import Image  # It is slow to import.
 
     try:
         with Image.open(io.BytesIO(data)) as image:
@@ -63,8 +64,6 @@ def _size(data: bytes) -> tuple[int, int]:
 
 def _standalone(svg: str) -> bytes:
     """A browser shows an SVG file only if it is well-formed XML and names its namespace."""
-    from xml.etree.ElementTree import fromstring
-
     svg = re.sub(r"<svg\b(?![^>]*\sxmlns=)", '<svg xmlns="http://www.w3.org/2000/svg"', svg).strip()
     fromstring(svg)
     return svg.encode()

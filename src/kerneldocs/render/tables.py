@@ -31,7 +31,20 @@ class Table:
         cells = (
             [row[index] for row in self.rows if row[index]] for index in range(len(self.columns))
         )
-        return [bool(column) and all(map(_NUMBER.fullmatch, column)) for column in cells]
+        numeric = [bool(column) and all(map(_NUMBER.fullmatch, column)) for column in cells]
+        return [numeric[0] and not are_versions([row[0] for row in self.rows]), *numeric[1:]]
+
+
+def are_versions(labels: Sequence[str]) -> bool:
+    """Whether labels such as 12.9 and 12.10 are versions, which would not rise as numbers."""
+    if not all(re.fullmatch(r"[1-9]\d*\.(?:0|[1-9]\d?)", label) for label in labels):
+        return False
+    # No program prints one number as 12.9 and another as 12.10.
+    has_ten = any(re.search(r"\.\d0", label) for label in labels)
+    if has_ten and any(label[-2] == "." for label in labels):
+        return True
+    as_numbers, as_versions = sorted(labels, key=float), sorted(labels, key=_natural_key)
+    return list(labels) in (as_versions, as_versions[::-1]) and as_numbers != as_versions
 
 
 def layout(output: str, table: Pattern | bool, *, any_order: bool) -> list[Table | str]:
@@ -103,20 +116,25 @@ def _fitted(output: str, pattern: Pattern) -> list[Table | str]:
 def _sorted_table(piece: Table | str) -> Table | str:
     if isinstance(piece, str):
         return piece
-    return Table(piece.columns, tuple(sorted(piece.rows, key=_row_key)))
+    key = _natural_key if are_versions([row[0] for row in piece.rows]) else _row_key
+    return Table(piece.columns, tuple(sorted(piece.rows, key=key)))
 
 
 def _row_key(row: Sequence[str]) -> list[tuple[int, Any]]:
-    from natsort import natsort_key
-
     def is_number(cell: str) -> bool:
         return bool(_NUMBER.fullmatch(cell)) and "nan" not in cell.lower()
 
-    return [(0, float(cell)) if is_number(cell) else (1, natsort_key(cell)) for cell in row]
+    return [(0, float(cell)) if is_number(cell) else (1, _natural_key(cell)) for cell in row]
+
+
+def _natural_key(value: Sequence[str]) -> Any:
+    from natsort import natsort_key  # It is slow to import, and most tables are not sorted.
+
+    return natsort_key(value)
 
 
 def _rows_among(lines: list[str]) -> list[bool]:
-    """Rows look alike: the same but for their numbers, or else by their first word."""
+    """Which lines are rows: those that differ only in numbers, or else share a first word."""
     shapes = {line: _NUMERAL.sub("0", line) for line in lines}
     first_words = {line: line.strip().partition(" ")[0] for line in lines}
     for looks in (shapes, first_words):

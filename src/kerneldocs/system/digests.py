@@ -5,7 +5,6 @@ import os
 import stat
 import time
 from collections.abc import Mapping
-from pathlib import Path
 
 from kerneldocs.system.project import Project
 
@@ -54,15 +53,10 @@ class Digests:
         if status.st_size > _LARGEST_HASHED and os.path.isabs(path):
             return stamp
         is_settled = time.time_ns() - status.st_ctime_ns > _SETTLING_NANOSECONDS
-        digest = file_digest(Path(file))
+        hashed = hashlib.sha256()
+        with open(file, "rb") as opened:
+            while chunk := opened.read(1 << 20):
+                hashed.update(chunk)
         if is_settled:
-            self.known[file] = stamp, digest
-        return digest
-
-
-def file_digest(path: Path) -> str:
-    hashed = hashlib.sha256()
-    with path.open("rb") as file:
-        while chunk := file.read(1 << 20):
-            hashed.update(chunk)
-    return hashed.hexdigest()
+            self.known[file] = stamp, hashed.hexdigest()
+        return hashed.hexdigest()

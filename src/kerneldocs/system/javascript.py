@@ -8,7 +8,6 @@ import threading
 from pathlib import Path
 from typing import TypeVar
 
-import dukpy
 import msgspec
 
 _ASSETS = Path(__file__).parents[1] / "assets"
@@ -22,6 +21,8 @@ def call_javascript(
 ) -> _Returned:
     """Call a function that a module in assets/ exports. Values travel as JSON."""
     if not hasattr(_local, "interpreter"):
+        import dukpy  # It is slow to import, and few sites have maps or exercises.
+
         _local.interpreter = dukpy.JSInterpreter()
         _local.interpreter.loader.register_path(_ASSETS)
     _local.interpreter.evaljs(f"import({json.dumps(module)}).then((m) => globalThis.loaded = m); 0")

@@ -13,12 +13,7 @@ from pathlib import Path
 from kerneldocs.model.errors import NoCard, Unavailable, UserError
 from kerneldocs.model.result import Origin
 from kerneldocs.system.compiler import file_fingerprint
-from kerneldocs.system.process import (
-    COMPILE_LIMITS,
-    Limits,
-    own_environment,
-    run_process,
-)
+from kerneldocs.system.process import COMPILE_LIMITS, Limits, own_environment, run_process
 from kerneldocs.system.storage import build_once
 
 # CUdevice_attribute, from cuda.h.

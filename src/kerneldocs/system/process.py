@@ -146,11 +146,6 @@ _LAUNCHER = Launcher(
 atexit.register(_LAUNCHER.close)
 
 
-def start_launcher() -> None:
-    """Lets the first run's launcher get ready while the caller does other work."""
-    _LAUNCHER.start()
-
-
 def run_process(
     command: Sequence[str | Path],
     cwd: Path,

@@ -4,6 +4,8 @@ Every Python snippet imports this, so it keeps to `os` and strings, which load a
 """
 
 import os
+from collections.abc import Iterator
+from itertools import islice
 
 # Made by tools, and different from one checkout to the next.
 _GENERATED = frozenset((
@@ -11,6 +13,8 @@ _GENERATED = frozenset((
     ".pytest_cache", "site-packages", "dist-packages",
 ))  # fmt: skip
 _ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
+# Beyond the snippets folder, no folder with more entries is copied on a guess.
+_LARGEST_FOLDER = 1000
 
 
 class Project:
@@ -47,42 +51,38 @@ class Project:
                 return path if self.contains(path) else None
         return None
 
-    def contains(self, path: str) -> bool:
+    def contains(self, path: str, is_file: bool = False) -> bool:
         """Whether a normalised path lies in the project. It need not exist."""
         if path not in self._contained:
             parent, name = os.path.split(path)
-            self._contained[path] = not (
-                name in _GENERATED
-                or name in ("", "..")
-                or name.endswith((".egg-info", ".dist-info"))
-                or path in self.hidden
-                or not self.contains(parent)
-                or any(os.path.exists(f"{self.root}/{path}/{mark}") for mark in _ENVIRONMENT_MARKS)
-            )
+            is_generated = name in _GENERATED or name.endswith((".egg-info", ".dist-info"))
+            is_outside = name in ("", "..") or path in self.hidden or not self.contains(parent)
+            marks = (f"{self.root}/{path}/{mark}" for mark in _ENVIRONMENT_MARKS)
+            is_environment = not (is_outside or is_file) and any(map(os.path.exists, marks))
+            self._contained[path] = not (is_generated or is_outside or is_environment)
         return self._contained[path]
 
     def entries(self, folder: str) -> list[str]:
         """The paths directly in a folder, sorted. Raises OSError."""
-        names = sorted(os.listdir(self.absolute(folder)))
-        paths = (os.path.normpath(os.path.join(folder, name)) for name in names)
-        return [path for path in paths if self.contains(path)]
+        return [path for path, _ in self._scan(folder)]
 
-    def outline(self, path: str, kind: str) -> str:
-        """Whether a path exists and, for the kind "folder", what lies in it."""
-        try:
-            return repr(
-                self.entries(path) if kind == "folder" else os.path.exists(self.absolute(path))
-            )
-        except OSError:
-            return ""
+    def walk(self, folder: str) -> Iterator[str]:
+        """Each path under a folder, with a folder before its entries. Links are not followed."""
+        for path, entry in self._scan(folder) if os.access(self.absolute(folder), os.R_OK) else ():
+            yield path
+            yield from self.walk(path) if entry.is_dir(follow_symlinks=False) else ()
+
+    def _scan(self, folder: str) -> list[tuple[str, os.DirEntry[str]]]:
+        entries = os.scandir(self.absolute(folder))
+        found = sorted((os.path.normpath(os.path.join(folder, e.name)), e) for e in entries)
+        return [(p, e) for p, e in found if self.contains(p, e.is_file(follow_symlinks=False))]
+
+    def walk_if_small(self, folder: str) -> list[str]:
+        is_folder = os.path.isdir(self.absolute(folder))
+        paths = list(islice(self.walk(folder), _LARGEST_FOLDER + 1)) if is_folder else []
+        return paths if len(paths) <= _LARGEST_FOLDER else []
 
     def files(self, path: str) -> list[str]:
-        """The file itself, or all the files under the folder. Links to folders are left out."""
-        if not os.path.isdir(self.absolute(path)):
-            return [path] if os.path.isfile(self.absolute(path)) else []
-        return [
-            file
-            for entry in self.entries(path)
-            if os.path.isfile(self.absolute(entry)) or not os.path.islink(self.absolute(entry))
-            for file in self.files(entry)
-        ]
+        """The file itself, or all the files under the folder."""
+        paths = self.walk(path) if os.path.isdir(self.absolute(path)) else [path]
+        return [each for each in paths if os.path.isfile(self.absolute(each))]

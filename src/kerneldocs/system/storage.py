@@ -53,9 +53,8 @@ def locked(path: Path, *, wait: bool = True, shared: bool = False) -> Iterator[N
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             file = held.enter_context(path.open("a"))
-            fcntl.flock(
-                file, (fcntl.LOCK_SH if shared else fcntl.LOCK_EX) | (0 if wait else fcntl.LOCK_NB)
-            )
+            kind = fcntl.LOCK_SH if shared else fcntl.LOCK_EX
+            fcntl.flock(file, kind if wait else kind | fcntl.LOCK_NB)
         except BlockingIOError:
             raise
         except OSError as error:

@@ -10,7 +10,7 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 def plain_text(output: str) -> str:
     if not _CONTROL.search(output):
         return output
-    from kerneldocs.system.screen import final_text
+    from kerneldocs.system.screen import final_text  # Few outputs need its terminal emulator.
 
     return _CONTROL.sub("", final_text(output))
 

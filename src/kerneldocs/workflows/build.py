@@ -21,11 +21,14 @@ from kerneldocs.model.errors import Location, Unavailable, UserError
 from kerneldocs.model.result import Result
 from kerneldocs.model.snippet import Directive, Quote, Snippet
 from kerneldocs.render.block import Links, render_problem, render_snippet, render_value
+from kerneldocs.render.counts import FILES, render_counts
 from kerneldocs.render.downloads import Download, downloads_of
-from kerneldocs.render.highlighting import Highlights, load_lexers
+from kerneldocs.render.highlighting import Highlights
 from kerneldocs.render.output import NOT_RUN_YET, output_view
+from kerneldocs.render.pictures import Picture
 from kerneldocs.system.storage import read_text
 from kerneldocs.workflows.devices import Devices, NotRunYet
+from kerneldocs.workflows.quotes import NotMeasuredYet, value_of
 from kerneldocs.workflows.site import Site
 
 if TYPE_CHECKING:
@@ -33,6 +36,7 @@ if TYPE_CHECKING:
 
 ASSETS = "assets/kerneldocs"
 OWN_ASSETS = Path(__file__).parents[1] / "assets"
+OWN_FILES = sorted(file.name for file in OWN_ASSETS.glob("*.*"))
 _HIGHLIGHTS = "memo/highlights"
 _EMPTY_NOTEBOOK = '{"cells": [], "metadata": {}, "nbformat": 4, "nbformat_minor": 5}'
 
@@ -68,6 +72,11 @@ class Build:
         self._traces: dict[Location, Future[Trace | None]] = {}
         self._counts: dict[Location, Future[tuple[KernelCounts, ...]]] = {}
         self._values: dict[Quote, str] = {}
+        self._quotes = {
+            (s.location.file, each.span): (each, s)
+            for s in found.snippets
+            for each in s.display.quotes
+        }
         self._unreadable = dict(found.unreadable)
         self._downloads: set[Download] = set()
         # Further files that pages link to, by their path in our folder of the site.
@@ -76,14 +85,10 @@ class Build:
         self._has_installed = False
 
     def start(self) -> None:
-        waiting = set()
         for snippet in self.site.found.snippets:
-            result = self._results[snippet.location] = self.runner.start(self._shown(snippet))
+            self._results[snippet.location] = self.runner.start(self._shown(snippet))
             self._traces[snippet.location] = self.runner.start(self._devices.trace(snippet))
             self._counts[snippet.location] = self.runner.start(self._devices.counts(snippet))
-            waiting.update([] if result.done() else [snippet.program.language])
-        # Lexers are slow to load, so load them while the snippets run.
-        load_lexers(waiting)
 
     def place_directives(self, urls: Mapping[str, str]) -> None:
         """`urls` has each page's address by its name, in the order of the navigation."""
@@ -94,7 +99,7 @@ class Build:
             if directive.location.file == name
         ]
         if placed:
-            from kerneldocs.exercises.site import SiteExercises
+            from kerneldocs.exercises.site import SiteExercises  # Few sites have any.
 
             try:
                 self._exercises = SiteExercises(self.site.settings.snippets, placed)
@@ -116,19 +121,17 @@ class Build:
 
     def render_quote(self, page: str, span: str, _: Markdown) -> str:
         """A value in prose. Its snippet's fence reports whatever is wrong with it."""
-        for snippet in self.site.found.snippets:
-            for each in snippet.display.quotes if snippet.location.file == page else ():
-                if each.span == span:
-                    with contextlib.suppress(UserError):
-                        if (result := self._result(snippet)) is None:
-                            return render_value("(not run yet)", NOT_RUN_YET.label)
-                        return self._value(each, snippet, result)
+        if quoted := self._quotes.get((page, span)):
+            with contextlib.suppress(UserError):
+                if (result := self._result(quoted[1])) is None:
+                    return render_value("(not run yet)", NOT_RUN_YET.label)
+                return self._value(*quoted, result)
         return render_value(span, "This value fails the build")
 
     def prepare_page(self, name: str, file: Path) -> PreparedPage | None:
         snippet = self._due.get(Location(name)) if file.suffix == ".ipynb" else None
         if isinstance(snippet, Snippet):
-            from kerneldocs.render.notebook import with_outputs
+            from kerneldocs.render.notebook import with_outputs  # It imports nbformat.
 
             try:
                 result = self._result(snippet)
@@ -161,7 +164,7 @@ class Build:
         return self._exercises.notices
 
     def tidy_cache(self) -> None:
-        if self._highlights.have_changed:
+        if self._highlights.used != self._highlights.earlier:
             self._store.put(_HIGHLIGHTS, self._highlights.used)
         self._store.drop_old()
 
@@ -187,18 +190,14 @@ class Build:
 
     def _value(self, value: Quote, snippet: Snippet, shown: Result) -> str:
         if value not in self._values:
-            self._values[value] = self._render_value(value, snippet, shown)
+            try:
+                text, origin = value_of(value, snippet, shown, self.site)
+                title = origin.label
+            except NotMeasuredYet as error:
+                self.warnings.append(error)
+                text, title = "not measured yet", "Only a GPU can give this value"
+            self._values[value] = render_value(text, title)
         return self._values[value]
-
-    def _render_value(self, value: Quote, snippet: Snippet, shown: Result) -> str:
-        from kerneldocs.workflows.quotes import NotMeasuredYet, value_of
-
-        try:
-            text, origin = value_of(value, snippet, shown, self.site)
-        except NotMeasuredYet as error:
-            self.warnings.append(error)
-            return render_value("not measured yet", "Only a GPU can give this value")
-        return render_value(text, origin.label)
 
     def _render_snippet(self, snippet: Snippet, md: Markdown) -> str:
         view, assets = NOT_RUN_YET, self.root_url + ASSETS
@@ -212,20 +211,18 @@ class Build:
         downloads = downloads_of(snippet.program, site.cache.digests, site.settings.snippets)
         urls = {f"{assets}/programs/{quote(each.path)}": each for each in downloads}
         named = [(url, each.name) for url, each in urls.items()]
-        links = Links(named, self._playground(snippet), assets)
-        html = render_snippet(snippet, view, links, partial(self._highlights.highlight, md))
+        links = Links(downloads=named, playground=self._playground(snippet), assets=assets)
+        html = render_snippet(snippet, view, partial(self._highlights.highlight, md), links)
         # A file that no page links to is not published.
         self._downloads.update(download for url, download in urls.items() if url in html)
         if view.is_rich and snippet.display.output != "none":
-            self._files |= {picture.path: picture.data for picture in view.pictures}
+            self._files |= {p.path: p.data for p in view.pieces if isinstance(p, Picture)}
             self._files["figures.css"] = (OWN_ASSETS / "on-demand/figures.css").read_bytes()
         return html
 
     def _render_counts(self, snippet: Snippet, assets: str) -> Markup:
         if not (counts := self._counts[snippet.location].result()):
             return Markup()
-        from kerneldocs.render.counts import FILES, render_counts
-
         self._files |= {name: (OWN_ASSETS / name).read_bytes() for name in FILES}
         return Markup(render_counts(counts, snippet.program, assets))
 

@@ -169,7 +169,7 @@ class Devices:
                         return result
             try:
                 # With the cards hidden, this shows whether a library leads it to CUDA after all.
-                result = yield from self._on_cpu(snippet)
+                result = yield self.job(snippet, "cpu")
             except Unavailable:
                 if not (snippet.may_use_gpu and TOOLKIT in snippet.program.gpu_libraries):
                     raise
@@ -219,7 +219,7 @@ class Devices:
 
     def _stand_in(self, snippet: Snippet) -> Steps[Result]:
         """A GPU snippet's run on the CPU. Raises CpuFellShort."""
-        result = yield from self._on_cpu(snippet)
+        result = yield self.job(snippet, "cpu")
         if self._fell_short(snippet, result):
             raise CpuFellShort(shortcoming(result))
         return result
@@ -236,15 +236,6 @@ class Devices:
         is_error = failure.kind in ("failure", "compile-error")
         lacks_package = failure.needs_gpu and failure.exception == "ModuleNotFoundError"
         return not is_error or lacks_package or not self._site.recordings.fresh_cpu(snippet)
-
-    def _on_cpu(self, snippet: Snippet) -> Steps[Result]:
-        """A page that was recorded in Numba's simulator stays there, if it works only there."""
-        result = yield (job := self.job(snippet, "cpu"))
-        if result.broke_down(job.expect) and "numba" in result.gpu_libraries and self._site:
-            recorded = self._site.recordings.get(snippet).cpu
-            if recorded and recorded.result.origin.used_simulator:
-                return (yield replace(job, mode=replace(job.mode, simulated=True)))
-        return result
 
 
 def card_for(device: Device) -> nvidia.Card | None:

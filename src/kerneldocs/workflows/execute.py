@@ -7,8 +7,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from kerneldocs.languages.python import Python
-from kerneldocs.languages.python_run import PythonRun
+from kerneldocs.languages.monitored import MonitoredLanguage
+from kerneldocs.languages.monitored_run import LOG_VARIABLE
 from kerneldocs.languages.scripts.outputs import DISPLAY_VARIABLE
 from kerneldocs.languages.shells import SHELL_RUNNER
 from kerneldocs.languages.workspace import Workspace
@@ -21,12 +21,13 @@ from kerneldocs.system.process import Finished, Launcher, Limits, scratch_folder
 from kerneldocs.system.project import Project
 from kerneldocs.workflows.devices import card_for
 
-_FOR_FIGURES = ("MPLBACKEND", DISPLAY_VARIABLE)
+# Figures go where the user's own Matplotlib sends them, and the guard's messages to the terminal.
+_ONLY_FOR_PAGES = ("MPLBACKEND", DISPLAY_VARIABLE, LOG_VARIABLE)
 
 
-class _Command(Python):
-    def interpreter_arguments(self, job: Job, run: PythonRun) -> Sequence[str | Path]:
-        return [SHELL_RUNNER, "command", *job.program.args]
+class _Command(MonitoredLanguage):
+    def python_arguments(self, program: Program, workspace: Workspace) -> Sequence[str | Path]:
+        return [SHELL_RUNNER, "command", *program.args]
 
 
 @dataclass(frozen=True)
@@ -42,8 +43,7 @@ class _Terminal(Workspace):
         launcher: Launcher | None = None,
     ) -> Finished:
         hidden = {} if self.card else {"CUDA_VISIBLE_DEVICES": ""}
-        # Figures go where the user's own Matplotlib sends them.
-        ours = {k: v for k, v in (variables or {}).items() if k not in _FOR_FIGURES}
+        ours = {k: v for k, v in (variables or {}).items() if k not in _ONLY_FOR_PAGES}
         environment = {**self.environment, **ours, **hidden}
         with subprocess.Popen(command, env=environment) as child:
             # Ctrl+C reaches the command by itself, and the command decides what follows.

@@ -4,13 +4,15 @@ import contextlib
 import hashlib
 import shlex
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from kerneldocs.engines.pack import Payload, pack
+from kerneldocs.engines.pack import Payload
+from kerneldocs.engines.remote import TRIAL_SECONDS
 from kerneldocs.engines.remote_main import Task
 from kerneldocs.engines.results import Entry, describe_difference, differing_reads, read_results
 from kerneldocs.engines.runner import Steps
+from kerneldocs.languages.registry import language_of
 from kerneldocs.model.errors import Unavailable, UserError
 from kerneldocs.model.result import Result
 from kerneldocs.model.snippet import Snippet
@@ -33,7 +35,6 @@ class Pack:
 def make_pack(site: Site, groups: Sequence[Group], *, everything: bool) -> Pack:
     """The pack of the runs that are owed, or of every GPU snippet."""
     devices, payload, owed = Devices(site.settings, site), Payload(site.project), site.owed
-    tasks: list[Task] = []
     problems: list[UserError] = []
     not_installed: set[str] = set()
     wanted = [first for first, *_ in groups if _may_be_packed(site, first, everything=everything)]
@@ -44,8 +45,9 @@ def make_pack(site: Site, groups: Sequence[Group], *, everything: bool) -> Pack:
             owed.note_routes(snippet, libraries)
             if is_packed := owed.wants_gpu(snippet):
                 job = devices.gpu_job(snippet, libraries)
-                tasks.append(Task(job, str(snippet.location), _key(snippet)))
-                payload.add(tasks[-1], trial.reads if trial else ())
+                payload.add(
+                    Task(job, str(snippet.location), _key(snippet)), trial.reads if trial else ()
+                )
             # A trial that passed has found its modules in some way of its own.
             for name in owed.modules.missing(snippet.program) if not trial or trial.failure else ():
                 if sources := owed.modules.sources_of(name):
@@ -54,7 +56,7 @@ def make_pack(site: Site, groups: Sequence[Group], *, everything: bool) -> Pack:
                     not_installed.add(name)
                 else:
                     problems.append(_undecided(name).placed(snippet.location))
-    return Pack(pack(tasks, payload, site.settings), len(tasks), problems, sorted(not_installed))
+    return Pack(payload.pack(site.settings), len(payload.tasks), problems, sorted(not_installed))
 
 
 def _may_be_packed(site: Site, snippet: Snippet, *, everything: bool) -> bool:
@@ -84,10 +86,12 @@ def _undecided(module: str) -> UserError:
 
 def _trial(devices: Devices, snippet: Snippet) -> Steps[Result | None]:
     """A run on the CPU, where only that can show whether it uses CUDA and which files it reads."""
-    if snippet.program.language in ("cuda", "c", "cpp") or snippet.run.needs_gpu:
+    is_known = snippet.program.language in ("cuda", "c", "cpp") or snippet.run.needs_gpu
+    if is_known and not language_of(snippet.program).may_look_for_files(snippet.program):
         return None
     try:
-        return (yield devices.job(snippet, "cpu"))
+        job = devices.job(snippet, "cpu")
+        return (yield replace(job, timeout=TRIAL_SECONDS) if is_known else job)
     except Unavailable:
         return None
 

@@ -1,6 +1,5 @@
 """Chooses the result that a value in prose comes from. A measurement comes only from a GPU."""
 
-from kerneldocs.languages.measuring import reads_clock
 from kerneldocs.model.result import Origin, Result
 from kerneldocs.model.snippet import Quote, Snippet
 from kerneldocs.render.values import quoted_value, varies_covers
@@ -31,7 +30,7 @@ def value_of(quote: Quote, snippet: Snippet, shown: Result, site: Site) -> tuple
 def _is_emulated_measurement(quote: Quote, snippet: Snippet, shown: Result, site: Site) -> bool:
     if shown.origin.saw_gpu or not (snippet.may_use_gpu and shown.gpu_libraries):
         return False
-    if shown.origin.was_timed or reads_clock(site.owed.modules.code_in_reach(snippet.program)):
+    if site.measures_time(snippet, shown):
         return True
-    varying = (each.comparison.varies for each in site.groups[snippet.recording])
+    varying = {each.comparison.varies for each in site.groups[snippet.recording]}
     return any(varies_covers(quote, shown, each) for each in filter(None, varying))

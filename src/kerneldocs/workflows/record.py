@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from kerneldocs.compare.expectation import NotReached, check_outcome
-from kerneldocs.compare.outputs import difference
+from kerneldocs.engines.netpbm import with_png
 from kerneldocs.engines.runner import Steps
 from kerneldocs.languages.registry import language_of
 from kerneldocs.model.errors import Location, Unavailable, UserError
 from kerneldocs.model.result import Result
 from kerneldocs.model.snippet import Snippet
+from kerneldocs.recordings import format1
 from kerneldocs.recordings.file import Unreadable
 from kerneldocs.recordings.recording import Recorded, Recording, time_of
 from kerneldocs.workflows.devices import Devices, NeedsGpu, NotRunYet, shortcoming
@@ -29,12 +30,12 @@ class Runs:
 
 
 class Recorder:
-    """Its methods give the lines that the user should hear."""
+    """Its methods yield the lines to show to the user."""
 
     def __init__(self, site: Site, *, force: bool = False) -> None:
         """With `force`, a result replaces one that agrees with it, or is newer."""
         self._settings, self._recordings = site.settings, site.recordings
-        self._owed, self._force = site.owed, force
+        self._site, self._force = site, force
         self._devices = Devices(site.settings, site)
         self.written: set[str] = set()
 
@@ -42,7 +43,7 @@ class Recorder:
         """`given` is a result that another machine has computed."""
         first = group[0]
         try:
-            live = given or (yield from self._devices.live(first))
+            live = with_png(given) if given else (yield from self._devices.live(first))
         except Unavailable as why:
             return why
         is_emulated = language_of(first.program).is_emulated and not first.run.needs_gpu
@@ -68,10 +69,10 @@ class Recorder:
         yield from self._update(group, live)
         if isinstance(emulated, UserError):
             yield f"the emulator could not be compared: {emulated.message}"
-        elif emulated and _has_failed_alone(emulated, live):
+        elif emulated and (emulated.broke_down(live.faults) or emulated.lacked_gpu):
             yield f"the emulator could not be compared: {shortcoming(emulated)}"
         elif emulated:
-            if diff := _difference(
+            if diff := self._difference(
                 group, live, emulated, (live.origin.label, emulated.origin.label)
             ):
                 yield f"the emulator disagrees with the GPU\n{diff}"
@@ -118,7 +119,7 @@ class Recorder:
         try:
             self._devices.fallback(snippet, why)
         except NotRunYet:
-            is_owed = isinstance(why, NeedsGpu) or snippet in self._owed
+            is_owed = isinstance(why, NeedsGpu) or snippet in self._site.owed
             if self._settings.requires_gpu or not is_owed:
                 raise
             return f"is owed a GPU run: {why.message}"
@@ -147,19 +148,21 @@ class Recorder:
     def _adds_nothing(self, group: Group, stored: Recording, new: Recorded) -> bool:
         first, result = group[0], new.result
         old = stored.gpu if result.origin.saw_gpu else stored.cpu
-        if old is None and result.gpu_libraries and stored.gpu and stored.gpu.hash_format == 1:
-            old = stored.gpu if first.may_use_gpu else None  # So the file can stay in format 1.
-        if old is None or not self._recordings.freshness.is_fresh(first, old):
-            return False
         read = {name for name, state in new.inputs.items() if not state.endswith("missing")}
-        if old.hash_format == 1:
-            # It knew of the program's own files only, and is kept while that is enough.
-            is_complete = read <= {first.program.name_of(s.path) for s in first.program.sources}
-        else:
+        if kept := format1.result_to_keep(stored, result, first):
+            old, is_complete = kept, format1.covers(read, first.program)
+        elif old:
             # A CPU's result tells whether a GPU run is owed.
             has_routes = result.origin.saw_gpu or old.result.gpu_libraries == result.gpu_libraries
             is_complete = has_routes and read <= old.inputs.keys()
-        return is_complete and _difference(group, old.result, result, ("", "")) is None
+        if old is None or not (is_complete and self._recordings.freshness.is_fresh(first, old)):
+            return False
+        return self._difference(group, old.result, result, ("", "")) is None
+
+    def _difference(
+        self, group: Group, old: Result, new: Result, names: tuple[str, str]
+    ) -> str | None:
+        return next(filter(None, (self._site.difference(s, old, new, names) for s in group)), None)
 
     def _refuse_if_older(self, snippet: Snippet, old: Recorded, new: Result) -> None:
         if time_of(new) < time_of(old.result):
@@ -174,7 +177,7 @@ class Recorder:
         first = group[0]
         if on_gpu := self._recordings.fresh_gpu(first):
             names = self._recordings.name(first), result.origin.label
-            if diff := _difference(group, on_gpu, result, names):
+            if diff := self._difference(group, on_gpu, result, names):
                 yield f"kept the fresh GPU recording, but this run differs\n{diff}"
         elif stale := self._recordings.get(first).gpu:
             yield f"kept its stale GPU result ({stale.result.origin.place}); it is owed a GPU run"
@@ -201,7 +204,8 @@ def _places(snippet: Snippet) -> Iterator[Location]:
     """Its fence, and each file that holds some of its code."""
     yield snippet.location
     for line_map in snippet.line_maps.values():
-        files = {line_map.file, *(line.included_file for line in line_map.locations)}
+        places = map(line_map.locate, range(1, len(line_map.lines) + 1))
+        files = {line_map.file, *(at.included_file for at in places)}
         yield from (Location(file, 0) for file in files if file)
 
 
@@ -219,13 +223,6 @@ def _when(result: Result) -> str:
     )
 
 
-def _has_failed_alone(emulated: Result, on_gpu: Result) -> bool:
-    """Whether the CPU failed with no finding, and not as the GPU did."""
-    return emulated.broke_down(on_gpu.faults) or bool(
-        emulated.failure and emulated.failure.needs_gpu
-    )
-
-
 def _check_outcomes(group: Group, result: Result) -> None:
     for snippet in group:
         try:
@@ -234,7 +231,3 @@ def _check_outcomes(group: Group, result: Result) -> None:
             continue  # The block at fault is among the others.
         except UserError as error:
             raise error.placed(snippet.location) from None
-
-
-def _difference(group: Group, old: Result, new: Result, names: tuple[str, str]) -> str | None:
-    return next(filter(None, (difference(snippet, old, new, names) for snippet in group)), None)

@@ -20,7 +20,7 @@ from kerneldocs.system import nvidia
 from kerneldocs.system.digests import Digests
 from kerneldocs.system.project import Project
 from kerneldocs.workflows.devices import Devices, NeedsGpu
-from kerneldocs.workflows.engines import engine_for
+from kerneldocs.workflows.site import engine_for
 
 # Megabytes. No page has to hold the output, so the limit is only there to end a flood.
 _OUTPUT = 64
@@ -69,7 +69,7 @@ def run_file(
     may_run_twice = (counts or program.language in ("python", "bash")) and settings.device != "cpu"
     streams = not (settings.is_remote or (may_run_twice and nvidia.card_count()))
     digests = Digests(project)
-    here = InPlaceEngine(digests, file, echo if streams else None, lists_reads=settings.is_remote)
+    here = InPlaceEngine(digests, file, echo if streams else None, sends=settings.is_remote)
     with contextlib.closing(Runner(engine_for(settings, digests, here))) as runner:
         devices = Devices(settings, counted=counts)
         try:

@@ -4,7 +4,6 @@ from concurrent.futures import Future
 from dataclasses import replace
 
 from kerneldocs.compare.expectation import check_accepted, check_outcome
-from kerneldocs.compare.outputs import difference
 from kerneldocs.engines.runner import Runner, Steps
 from kerneldocs.languages.frameworks import FRAMEWORKS
 from kerneldocs.languages.registry import language_of
@@ -62,11 +61,18 @@ class SnippetTest:
         return self._devices.fresh_gpu(snippet) if is_gpu_code else None
 
     def _check_page(self, snippet: Snippet, shown: Result) -> Steps[None]:
-        """That the output fits the fence's options, and the values that prose takes from it."""
+        """Check that the output fits the fence's options, and the values that prose quotes."""
         for quote in snippet.display.quotes:
             value_of(quote, snippet, shown, self._site)
         output_view(snippet, shown, (yield from self._devices.trace(snippet)))
         yield from self._devices.counts(snippet)
+        if snippet.saved and self._site.settings.shows_saved_outputs:
+            saved, names = replace(shown, parts=snippet.saved), ("saved", shown.origin.label)
+            if diff := self._site.difference(snippet, saved, shown, names):
+                raise UserError(
+                    f"Zensical shows its saved outputs, which are out of date\n{diff}\nRun: "
+                    f"kerneldocs exec -- jupyter execute --inplace {snippet.location.file}"
+                )
 
     def _check_recording(self, snippet: Snippet, live: Result) -> None:
         """Like with like: the other kind of device counts only if this kind has no fresh result."""
@@ -81,8 +87,11 @@ class SnippetTest:
         if not known:
             raise UserError(f"it has no recording; run: {record_command(snippet)}")
         old = known[0]
+        if old not in fresh:
+            # After an edit, another Matplotlib no longer explains a picture that differs a little.
+            old = replace(old, packages=live.packages)
         names = f"{self._recordings.name(snippet)} ({old.origin.label})", live.origin.label
-        if (diff := difference(snippet, old, live, names, self._pictures)) is None:
+        if (diff := self._site.difference(snippet, old, live, names, self._pictures)) is None:
             return
         advice = "If the new output is right"
         if old in fresh and old.origin.saw_gpu != on_gpu:
@@ -136,14 +145,16 @@ class SnippetTest:
         except UserError as error:
             raise type(error)(f"{heading}: in another order {error.message}") from error
         names = "in the usual order", "in another order"
-        if (diff := difference(snippet, usual, reordered, names, self._pictures)) is None:
+        if (
+            diff := self._site.difference(snippet, usual, reordered, names, self._pictures)
+        ) is None:
             return
         self._runner.forget(job := self._devices.job(snippet, "cpu"))
-        if unsteady := difference(snippet, usual, (yield job), ("one run", "the next")):
+        if unsteady := self._site.difference(snippet, usual, (yield job), ("one run", "the next")):
             advice = 'Seed its random numbers, or name what changes with varies="pattern".'
             raise UserError(f"its output differs from run to run\n{unsteady}\n{advice}")
         unordered = replace(snippet, comparison=replace(snippet.comparison, any_order=True))
-        if difference(unordered, usual, reordered, names) is None:
+        if self._site.difference(unordered, usual, reordered, names) is None:
             advice = 'Only the order of its lines changes: add order="any".'
         else:
             advice = (

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from kerneldocs.compare.outputs import difference
 from kerneldocs.model.snippet import Snippet
 from kerneldocs.recordings.file import Unreadable
 from kerneldocs.recordings.recording import Recorded
@@ -51,7 +50,7 @@ def status_of(snippet: Snippet, site: Site) -> Status:
     else:
         state = cpu.state if stored.cpu or not snippet.seems_gpu_code else gpu.state
     on_cpu = recordings.fresh_cpu(snippet)
-    differs = bool(on_gpu and on_cpu and difference(snippet, on_gpu, on_cpu, ("", "")))
+    differs = bool(on_gpu and on_cpu and site.difference(snippet, on_gpu, on_cpu, ("", "")))
     return Status(*where, state, is_owed, gpu, cpu, differs)
 
 

@@ -12,6 +12,7 @@ from kerneldocs.adapters.reporting import progress_bar
 from kerneldocs.model.errors import Location, Unavailable, UserError, counted, in_order
 from kerneldocs.model.result import Result
 from kerneldocs.system import nvidia
+from kerneldocs.workflows.pack import receive
 from kerneldocs.workflows.record import Group, Recorder, chosen
 from kerneldocs.workflows.site import Site
 
@@ -29,8 +30,6 @@ def record_site(
     _say(recorder.resolve_conflicts())
     given: dict[str, Result | None] = {}
     if results_file:
-        from kerneldocs.workflows.pack import receive
-
         received = receive(site, results_file, groups)
         given, problems = received.results, problems + received.problems
         groups = [group for group in groups if group[0].recording in given]

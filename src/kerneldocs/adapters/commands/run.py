@@ -1,10 +1,12 @@
-"""`kerneldocs run`."""
+"""`kerneldocs run` and `kerneldocs exec`."""
 
 import sys
 from pathlib import Path
 
 from kerneldocs.find.options import Options
-from kerneldocs.model.settings import Settings
+from kerneldocs.model.settings import Device, Settings
+from kerneldocs.render.counts import counts_as_text
+from kerneldocs.workflows.execute import execute
 from kerneldocs.workflows.run import run_file
 
 
@@ -18,8 +20,6 @@ def run_and_report(
     sys.stdout.flush()
     said, failure = [result.stderr.rstrip("\n"), *map(str, result.findings)], result.failure
     if result.counts:
-        from kerneldocs.render.counts import counts_as_text
-
         said.append(counts_as_text(result.counts))
     if failure:
         advice = (
@@ -30,3 +30,18 @@ def run_and_report(
         said.append(result.origin.label)
     print("\n".join(filter(None, said)), file=sys.stderr)
     return 1 if result.faults else 0
+
+
+def execute_and_report(argv: tuple[str, ...], device: Device, *, checks: bool) -> int:
+    result, status = execute(argv, device, checks=checks)
+    said, origin = [*map(str, result.findings)], result.origin
+    is_refused = result.failure is not None and result.failure.kind == "unsupported"
+    if result.failure and is_refused:
+        said.append(f"{argv[0]}: it {result.failure.reason}")
+    elif origin.is_gpu and not result.gpu_libraries:
+        # A program that was built earlier may have used the card unseen, or not at all.
+        said.append(f"Ran with a GPU available: {origin.place}")
+    else:
+        said.append(origin.label)
+    print("\n".join(said), file=sys.stderr)
+    return status or int(is_refused or bool(result.findings))

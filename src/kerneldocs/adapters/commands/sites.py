@@ -15,8 +15,8 @@ def nearest_config(named: Path | None) -> Path | None:
     return named.absolute() if named else config_file_in([Path.cwd(), *Path.cwd().parents])
 
 
-def nearest_site(named: Path | None, **overrides: Any) -> Site:
-    return load_site(nearest_config(named), **overrides)
+def nearest_site(config_file: Path | None, **overrides: Any) -> Site:
+    return load_site(nearest_config(config_file), **overrides)
 
 
 def report(problem: UserError, root: Path) -> None:

@@ -107,8 +107,8 @@ def _described(describe: Callable[[], str]) -> str:
 
 def _library(module: str) -> str:
     python_gpu.installed_version(module)
-    packages = sorted(set(importlib.metadata.packages_distributions().get(module, ())))
-    return ", ".join(f"{name} {importlib.metadata.version(name)}" for name in packages)
+    packages = {f"{each.name} {each.version}" for each in importlib.metadata.distributions()}
+    return ", ".join(sorted(p for p in packages if p.startswith((f"{module} ", f"{module}-"))))
 
 
 def _program(name: str, advice: str) -> str:

@@ -1,6 +1,6 @@
 // Counts a trace's accesses for each cell of its map.
 //
-// render/map_tally.py does the same in a build, and a test holds the two to the same results. It
+// render/map.py does the same in a build, and a test holds the two to the same results. It
 // is written twice because this loop over up to two million accesses takes five times as long in
 // the build's JavaScript engine, and exceeds that engine's memory.
 

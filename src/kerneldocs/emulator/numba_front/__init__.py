@@ -15,26 +15,29 @@ from typing import Any
 
 # With this folder first on its path, a Python calls install() when it imports Numba.
 PATH = Path(__file__).with_name("path")
-# Names a file that is made once the emulator has taken over.
+# Names a file that is made when a program imports numba.cuda, unless it asks for Numba's simulator.
+# The file is empty if the emulator has taken over, and otherwise says what to install.
 MARKER_VARIABLE = "KERNELDOCS_NUMBA_MARKER"
 _SIMULATOR = "NUMBA_ENABLE_CUDASIM"
 
 
 @functools.cache
-def is_supported() -> bool:
-    """Whether numba-cuda is there, and a compiler to build the runtime."""
-    from kerneldocs.system.compiler import find_compiler
+def what_is_missing() -> str:
+    """What the emulator needs to run Numba's kernels and lacks here, and how to get it."""
+    # Only a program that uses numba.cuda needs these.
+    from importlib.metadata import version
 
-    return bool(importlib.util.find_spec("numba_cuda") and find_compiler())
+    from kerneldocs.system.compiler import HOW_TO_GET, find_compiler
+
+    if not importlib.util.find_spec("numba_cuda"):
+        return "Numba's kernels need the package numba-cuda; install kerneldocs[numba]"
+    if tuple(map(int, version("numpy").split(".")[:2])) >= (2, 5):
+        return "numba-cuda compiles nothing under NumPy 2.5 or later; install kerneldocs[numba]"
+    return "" if find_compiler() else f"Numba's kernels need a C++ compiler; {HOW_TO_GET}"
 
 
 def install() -> None:
     """Call before Numba is imported. A program that asks for Numba's simulator still gets it."""
-    import numpy as np
-
-    if not hasattr(np, "row_stack"):
-        # numba-cuda compiles nothing under NumPy 2.5, which removed this function.
-        os.environ[_SIMULATOR] = "1"
     sys.meta_path.insert(0, _AfterImport())
 
 
@@ -44,6 +47,16 @@ class _AfterImport:
     def find_spec(self, name: str, *_: object) -> importlib.machinery.ModuleSpec | None:
         if name != "numba.cuda":
             return None
+        if (
+            os.environ.get(_SIMULATOR, "0") != "0"
+            or sys.modules["numba.core.config"].ENABLE_CUDASIM
+        ):
+            return None
+        missing = what_is_missing()
+        if marker := os.environ.get(MARKER_VARIABLE):
+            Path(marker).write_text(missing, "utf-8")
+        if missing:
+            raise ImportError(missing)
         sys.meta_path.remove(self)
         spec: Any = importlib.util.find_spec(name)
         execute = spec.loader.exec_module
@@ -59,13 +72,9 @@ class _AfterImport:
 def _take_over() -> None:
     from numba.cuda.core import config
 
-    if config.ENABLE_CUDASIM:
-        return
     from kerneldocs.emulator.numba_front import driver, kernels
 
     # They warn of a GPU's speed, of which the emulator knows nothing.
     config.CUDA_LOW_OCCUPANCY_WARNINGS = config.CUDA_WARN_ON_IMPLICIT_COPY = 0
     driver.install()
     kernels.install()
-    if marker := os.environ.get(MARKER_VARIABLE):
-        Path(marker).touch()

@@ -15,11 +15,7 @@ inline bool is_integer_type(string_view token) {
 
 class ArithmeticRewriter {
   public:
-    explicit ArithmeticRewriter(Tokens& program) : tokens(program) {
-        for (int i = 0; i < tokens.size(); ++i)
-            overloads_shifts |=
-                tokens.are(i, {"operator", "<", "<"}) || tokens.are(i, {"operator", ">", ">"});
-    }
+    explicit ArithmeticRewriter(Tokens& program) : tokens(program) {}
 
     // Called for each token of device code.
     void visit(int i) {
@@ -31,7 +27,6 @@ class ArithmeticRewriter {
 
   private:
     Tokens& tokens;
-    bool overloads_shifts = false;
     std::set<int> closers;  // of template arguments
 
     // `a << b` becomes `a << Shift() << b`, which needs no knowledge of where the operands end.
@@ -39,9 +34,10 @@ class ArithmeticRewriter {
         string_view count = tokens[i + 2];
         bool is_small_literal = !count.empty() && is_digit(count[0]) && count.size() <= 2 &&
                                 atoi(count.data()) < 32 && !among(tokens[i + 3], {"+", "*"});
-        if (overloads_shifts || is_small_literal || tokens.end_of(i) != tokens.start_of(i + 1) ||
-            closers.count(i) || closers.count(i + 1) || tokens[i - 1] == tokens[i] ||
-            tokens[i - 1] == "..." || among(count, {"", "=", "...", tokens[i]}))
+        if (tokens[i - 1] == "operator" || is_small_literal ||
+            tokens.end_of(i) != tokens.start_of(i + 1) || closers.count(i) ||
+            closers.count(i + 1) || tokens[i - 1] == tokens[i] || tokens[i - 1] == "..." ||
+            among(count, {"", "=", "...", tokens[i]}))
             return;
         tokens.append(i + 1, concat({" ::kerneldocs::Shift() ", tokens[i], tokens[i]}));
     }

@@ -46,7 +46,9 @@ class LocalArrayRewriter {
             auto [name, is_named] = declarator_in(tokens, part, part.start > start);
             if (!is_named || tokens[name + 1] != "[") continue;
             declarators.insert(name);
-            if (!is_shared(start, name)) scope_ends[tokens[name]] = end_of_scope(end);
+            // An inner array of the same name must not end the checks of the outer one.
+            int& scope_end = scope_ends[tokens[name]];
+            if (!is_shared(start, name) && end > scope_end) scope_end = end_of_scope(end);
         }
     }
 

@@ -8,7 +8,7 @@
 //     --nvrtc          the program may use the C library's names for its own things
 //     --all-device     a function without a specifier is device code
 //     --no-checks      leave out the checks of local arrays and of calls to host functions
-//     --no-extras      make only the edits without which the program does not compile
+//     --no-extras      only what the program needs to compile; for a compiler's messages alone
 //     --optimize-cccl  add pragmas by which g++ optimizes Thrust and libcu++, and nothing else
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,16 +1,13 @@
-"""Tells, from inside a program, what it has done with CUDA. It is also an IPython extension."""
+"""Tells, from inside a program, what it has done with CUDA."""
 
 import contextlib
 import ctypes
 import os
 import sys
-from typing import Any
-
-from kerneldocs.languages.scripts import monitor
+from collections.abc import Callable
 
 
-def note_card_use() -> None:
-    note = monitor.current.note
+def note_card_use(note: Callable[[str, str], None]) -> None:
     if _has_context():
         note("context", "")
     # The library may be broken, which the probe then explains.
@@ -31,11 +28,6 @@ def has_started_cuda() -> bool:
     if (child := os.fork()) == 0:
         os._exit(bool(driver.cuInit(0)))
     return os.waitpid(child, 0)[1] != 0
-
-
-def load_ipython_extension(shell: Any) -> None:
-    """A notebook's kernel runs no exit handlers."""
-    shell.events.register("post_run_cell", lambda _: monitor.current.note_card_use())
 
 
 def _has_context() -> bool:

@@ -1,46 +1,65 @@
-"""Finds the files and folders that a command line needs, since only Python can be watched."""
+"""The first guess at the files and folders that a command line needs."""
 
 import glob
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from kerneldocs.system.project import Project
 
 _WORD = re.compile(r"""[^\s'"`();|&<>=,:]+""")
 _QUOTED = re.compile(r""""([^"\n]+)"|'([^'\n]+)'""")
 _INCLUDE = re.compile(r"""^[ \t]*\#[ \t]*include[ \t]*["<]([^">\n]+)[">]""", re.M)
 _C_FILE = re.compile(r"\.(?:cuh?|[ch](?:pp|xx)?|cc|hh|inl)$")
 _MAKEFILES = ("GNUmakefile", "makefile", "Makefile")
-_SCRIPTS = (*_MAKEFILES, ".mk", ".sh", ".bash")
+SCRIPT_NAMES = (*_MAKEFILES, ".mk", ".sh", ".bash")
+# A path from the root or a home folder, or one that begins with a variable or a command's output.
+_OUTSIDE = re.compile(r"""(?<![^\s'"=<>(])(?:/[\w.]|~)[^\s'"`();|&<>,:]*""")
+_UNRESOLVED = re.compile(r"""(?:\$\w+|\$\{.*?\}|[)`])"?/[\w.$*]|\bcd(?: +/)? *(?:$|[;&)])""", re.M)
 
 
-def named_paths(command: str, cwd: str, locate: Callable[[str], str | None]) -> Iterator[str]:
+def named_paths(
+    command: str, cwd: str, project: Project, copy: str = ""
+) -> Iterator[tuple[str, bool]]:
     """What the command names, what its scripts and Makefiles name, and what its sources include.
 
-    A name counts from `cwd` and from each folder that is named, as after `cd` or `-I`. `locate`
-    gives the place where a path can be read, or None if the path is of no interest.
+    Paths are the project's, like `cwd`. Each comes with whether the command itself names it. A name
+    counts from `cwd` and from each folder that is named, as after `cd` or `-I`. What a program has
+    written to the scratch `copy` counts too.
     """
-    folders, seen = [cwd], set()
+    folders, seen, words = [project.absolute(cwd)], set(), names_in(command)
     # Names, each with the folder of the file that has it.
-    names = [(cwd, name) for name in names_in(command)]
+    names = [(folders[0], name) for name in words]
     for home, name in names:  # which grows
+        is_pattern = "*" in name or "?" in name
         for folder in dict.fromkeys([home, *folders]):
-            for path in _matches(os.path.normpath(os.path.join(folder, name)), locate):
+            file = os.path.normpath(os.path.join(folder, name))
+            parent, pattern = os.path.split(file)
+            is_listed = is_pattern and project.relative(parent)
+            for each in sorted(glob.glob(pattern, root_dir=parent)) if is_listed else [pattern]:
+                file = os.path.join(parent, each)
                 # The folder that we stand in, or one above it, would bring all the project.
-                if path in seen or f"{cwd}/".startswith(os.path.join(path, "")):
+                if file in seen or f"{folders[0]}/".startswith(os.path.join(file, "")):
                     continue
-                seen.add(path)
-                yield path
-                place, here = locate(path) or "", os.path.dirname(path)
-                if os.path.isdir(place):
-                    folders.append(path)
-                    names += [(path, each) for each in _MAKEFILES]
-                elif _C_FILE.search(path):
-                    names += [(here, each) for each in _INCLUDE.findall(_text(place))]
-                elif path.endswith(_SCRIPTS):
-                    names += [(here, each) for each in names_in(_text(place))]
+                if not (path := project.relative(file)):
+                    continue
+                # To read an unchanged file there would count as the program's read.
+                is_written = copy and _time(f"{copy}/{path}") not in (None, _time(file))
+                if not os.path.exists(source := f"{copy}/{path}" if is_written else file):
+                    continue
+                seen.add(file)
+                yield path, name in words
+                if os.path.isdir(file):
+                    folders += [] if is_pattern else [file]
+                    names += [] if is_pattern else [(file, each) for each in _MAKEFILES]
+                elif _C_FILE.search(file):
+                    names += [(parent, header) for header in _INCLUDE.findall(_text(source))]
+                elif file.endswith(SCRIPT_NAMES):
+                    names += [(parent, word) for word in names_in(_text(source))]
 
 
-def names_in(text: str) -> Iterable[str]:
+def names_in(text: str) -> dict[str, None]:
     """The words of shell commands or of a Makefile that could name a file."""
     text = re.sub(r"(?m)^[ \t]*#.*", "", text)
     words = [re.sub(r"^-[IL]", "", word) for word in _WORD.findall(text)]
@@ -53,18 +72,21 @@ def names_in(text: str) -> Iterable[str]:
     return dict.fromkeys(word for word in words if word.strip("*?") and "\0" not in word)
 
 
-def _matches(path: str, locate: Callable[[str], str | None]) -> list[str]:
-    folder, name = os.path.split(path)
-    if "*" in name or "?" in name:
-        place = locate(folder)
-        found = sorted(glob.glob(name, root_dir=place)) if place else []
-        return [path for path in (os.path.join(folder, each) for each in found) if locate(path)]
-    return [path] if os.path.exists(locate(path) or "") else []
+def outside_files(text: str, scratch: str) -> Iterable[tuple[str, str]]:
+    """A record for each absolute path in the text. It is "unknown" unless it names one file."""
+    text = os.path.expandvars(text)
+    paths = (os.path.normpath(os.path.expanduser(word)) for word in _OUTSIDE.findall(text))
+    for path in (path for path in paths if not f"{path}/".startswith(scratch)):
+        is_many = os.path.isdir(path) or re.search(r"[*?{[$%]", path)
+        yield ("unknown", "") if is_many else ("data", path)
+    if _UNRESOLVED.search(text):
+        yield "unknown", ""
+
+
+def _time(file: str) -> int | None:
+    return os.stat(file).st_mtime_ns if os.path.isfile(file) else None
 
 
 def _text(file: str) -> str:
-    try:
-        with open(file, encoding="utf-8", errors="replace") as opened:
-            return opened.read()
-    except OSError:
-        return ""
+    is_readable = os.path.isfile(file) and os.access(file, os.R_OK)
+    return Path(file).read_text("utf-8", "replace") if is_readable else ""

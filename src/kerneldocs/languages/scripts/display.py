@@ -1,16 +1,19 @@
 """Shows, from inside a program, its Matplotlib figures and the values that a session echoes.
 
-Matplotlib loads this as its backend. It imports Matplotlib only once the program has.
+Matplotlib loads this as its backend. Every snippet imports it, so it keeps to modules that load at
+no cost, and imports Matplotlib only once the program has.
 """
 
-import base64
+import atexit
+import binascii
 import builtins
 import io
+import os
 import sys
 import weakref
 from typing import Any
 
-from kerneldocs.languages.scripts.outputs import Outputs, can_display
+from kerneldocs.languages.scripts.outputs import Outputs, before_next_part, can_display
 
 # Figures are drawn with twice the pixels that a page gives them, for dense screens.
 _DOTS_PER_INCH, _DENSITY = 200, 2
@@ -48,16 +51,42 @@ def __getattr__(name: str) -> Any:
     return globals()[name]
 
 
+def watch_figures() -> bool:
+    """Show open figures after each block and at exit. False until Matplotlib has loaded.
+
+    Call it as early as possible, so that our exit handler runs before the one that closes them.
+    """
+    if not hasattr(sys.modules.get("matplotlib._pylab_helpers"), "Gcf"):
+        return False
+
+    @atexit.register
+    def show() -> None:
+        try:
+            show_open_figures()
+        except Exception as error:  # Python would print it, and still exit with 0.
+            sys.excepthook(type(error), error.with_traceback(None), None)
+            os._exit(1)
+
+    before_next_part.append(show_open_figures)
+    return True
+
+
 def show_open_figures() -> None:
-    """Those that are new, or have changed since they were last shown."""
+    """Show those that are new, or have changed since they were last shown."""
     managers = sys.modules["matplotlib._pylab_helpers"].Gcf.get_all_fig_managers()
     for manager in sorted(managers, key=lambda manager: manager.num):
         if manager.canvas.figure.stale or manager.canvas.figure not in _shown:
             _show_figure(manager.canvas.figure)
 
 
-def show_value(value: object) -> None:
-    """As a notebook shows a cell's last expression."""
+def displayhook(value: object) -> None:
+    """Show a value as a notebook shows a cell's last expression.
+
+    A session imports this by name. A `>>>` prompt calls it too, and must get plain text.
+    """
+    if value is None or sys._getframe(1).f_globals.get("displayhook") is not displayhook:
+        sys.__displayhook__(value)
+        return
     if _is_artist(value):
         # Its repr holds an address, which differs in every run.
         if isinstance(value, sys.modules["matplotlib.figure"].Figure):
@@ -107,5 +136,5 @@ def _display(forms: dict[str, Any], metadata: dict[str, Any]) -> None:
     for kind, data in forms.items():
         if isinstance(data, bytes):
             is_binary = kind in ("image/png", "image/jpeg")
-            forms[kind] = (base64.b64encode(data) if is_binary else data).decode()
+            forms[kind] = (binascii.b2a_base64(data, newline=False) if is_binary else data).decode()
     Outputs().display({"output_type": "display_data", "data": forms, "metadata": metadata})

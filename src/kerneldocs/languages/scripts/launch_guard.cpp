@@ -47,10 +47,15 @@ static cudaError_t ignored_error() {
     return is_usable ? cudaSuccess : error;
 }
 
+// Under a shell, stderr is part of the output that a page shows, so the words go to a log there.
 static void report(cudaError_t error, const char* which) {
-    fprintf(stderr, "CUDA error %d, %s: %s\n", int(error), which, __real_cudaGetErrorString(error));
-    if (error == cudaErrorInsufficientDriver)
-        fputs("The NVIDIA driver is missing, or older than nvcc.\n", stderr);
+    const char* path = getenv("KERNELDOCS_LOG");
+    FILE* log = path ? fopen(path, "a") : nullptr;
+    bool lacks_driver = error == cudaErrorInsufficientDriver;
+    fprintf(log ? log : stderr, "%sCUDA error %d, %s: %s\n%s", log ? "guard " : "", int(error),
+            which, __real_cudaGetErrorString(error),
+            lacks_driver ? "The NVIDIA driver is missing, or older than nvcc.\n" : "");
+    if (log) fputc(0, log), fclose(log);
 }
 
 // On a shared card, any error may be the neighbours' doing, as when they have taken its memory.

@@ -1,8 +1,8 @@
 """Watches a Python program from inside, and logs what it reads and whether it reaches CUDA.
 
-The program runs in a scratch copy of the project that holds only the files guessed from its source.
-When it asks for any other file or folder of the project, that is copied in first. So it finds what
-it would find in the project itself, and what it writes harms nothing.
+The program runs in a scratch copy of the project, in which only the snippets folder is whole. When
+it asks for any other file or folder of the project, that is copied in first. So it finds what it
+would find in the project itself, and what it writes harms nothing.
 
 Every snippet imports this, so it keeps to modules that load at no cost.
 """
@@ -13,24 +13,28 @@ import atexit
 import functools
 import os
 import sys
-from collections.abc import Callable, Iterator
-from types import FrameType
-from typing import Any, NoReturn
+from collections.abc import Callable, Iterable, Iterator
+from types import FrameType, SimpleNamespace
+from typing import Any
 
 from kerneldocs.languages.frameworks import EMULATED, FRAMEWORKS
-from kerneldocs.languages.scripts import outputs
+from kerneldocs.languages.scripts import display, outputs
 from kerneldocs.system.project import Project
 
-# Its lines: the log, the scratch copy, the project's root, and the project's hidden paths.
+# Its lines: the log, the scratch copy, its whole folder, the project's root and its hidden paths.
 VARIABLE = "KERNELDOCS_MONITOR"
-# "search" is a listing by the import system, on which only the cache depends.
-# "outline" tells how a read found the project: its kind, path and outline, joined by "//".
-READ_KINDS = ("code", "data", "folder", "search", "outline")
+# Each record of the log has a kind and a value. These kinds tell what a result depends on. "search"
+# is a listing by the import system, "written" a file that was emptied first, and "command" means
+# that other programs ran. Among the other kinds, "context" means that a Python had a CUDA context
+# at its end, "worker" that it forked beside a card, "tool" that one of NVIDIA's commands was used,
+# and "objection" holds what NVIDIA's nvcc said of a source that the emulator accepts.
+READ_KINDS = ("code", "data", "folder", "search", "unknown", "written", "command")
 
 _STANDARD_LIBRARY = os.path.join(os.path.dirname(os.__file__), "")
 _OURS = os.path.normpath(os.path.join(__file__, "../../..")) + "/"
-_MODULE_SUFFIXES = (".py", "/__init__.py", *_imp.extension_suffixes())
-# As it is before we wrap it.
+# The last is for a package that has no __init__.py.
+_MODULE_SUFFIXES = (".py", "/__init__.py", *_imp.extension_suffixes(), "/")
+# This is os.access as it is before we wrap it.
 _exists = os.access
 # Modules that touch files on their caller's behalf.
 _PLUMBING = {__name__, "os", "posixpath", "genericpath", "pathlib", "glob", "codecs", "shutil"}
@@ -45,15 +49,15 @@ _CODE_READERS = {
 
 class Monitor:
     def __init__(self) -> None:
-        self._log = self._copy = ""
+        self._log = self._copy = self._whole = ""
         self._project = Project(os.devnull)
         # Records that wait for a log, and the relative paths among them, in a warm parent.
         self._waiting: list[str] = []
         self._relative: list[str] = []
         self._seen: set[tuple[str, str]] = set()
-        self._written: set[str] = set()
+        # The folder that the import system is listing, and its access time before that.
+        self._listed: list[tuple[str, int]] = []
         self._copied: set[str] = set()
-        self._imported: set[str] = set()
         self._has_figures = self._sees_card = False
         # The threads that are in our own code, whose file operations are not the program's.
         self._busy: set[int] = set()
@@ -68,6 +72,7 @@ class Monitor:
             "os.posix_spawn": lambda program, argv, _: self._on_start(program, argv),
             "os.system": lambda command: self._on_start("sh", [command]),
             "command": self._on_command,
+            "copy": self._copy_in,
             "sys.excepthook": lambda _, kind, *rest: self.note_exception(kind.__name__),
             **dict.fromkeys(
                 ("stat", "os.chdir", "sqlite3.connect"), lambda path, *rest: self._read(path)
@@ -84,8 +89,9 @@ class Monitor:
                 if name.endswith(".pth"):
                     self.note("data", os.path.join(entry, name))
         sys.addaudithook(self._audit)
-        sys.meta_path.insert(0, _Finder(self._before_import))
-        sys.meta_path.append(_Finder(self._after_failed_import))
+        sys.meta_path.insert(0, SimpleNamespace(find_spec=self._before_import))
+        sys.meta_path.append(SimpleNamespace(find_spec=self._after_failed_import))
+        atexit.register(self._audit, "exit", ())
         atexit.register(self.note_packages)
         atexit.register(self.note_card_use)
         # Python raises no audit event for these. A partial, like a built-in, binds no `self`.
@@ -99,8 +105,9 @@ class Monitor:
 
     def attach(self) -> bool:
         """Begin this run's log. False if a warm parent missed a file that is here to be read."""
-        self._log, self._copy, root, *hidden = os.environ[VARIABLE].split("\n")
+        self._log, self._copy, whole, root, *hidden = os.environ[VARIABLE].split("\n")
         self._project = Project(root, tuple(hidden))
+        self._whole = os.path.join(os.path.realpath(self._project.absolute(whole)), "")
         self._sees_card = os.environ.get("CUDA_VISIBLE_DEVICES") != ""
         self.note("started", "")
         if self._sees_card:
@@ -122,10 +129,6 @@ class Monitor:
             os.write(log, os.fsencode("".join(records)))
             os.close(log)
 
-    @property
-    def log(self) -> str:
-        return self._log
-
     def count(self, kind: str) -> int:
         """How many records of this kind all the processes of the run have logged so far."""
         with open(self._log, "rb") as log:
@@ -138,75 +141,64 @@ class Monitor:
     def note_exception(self, name: str) -> None:
         if os.getsid(0) == os.getpid():  # Not for a Python that the snippet started.
             self.note("exception", name)
+        elif name == "BrokenPipeError":  # See prelude.bash.
+            os.close(os.open(f"{self._log}.broken-pipe", os.O_CREAT))
 
     def note_card_use(self) -> None:
         if self._sees_card:
-            from kerneldocs.languages.scripts import card_use
+            from kerneldocs.languages.scripts import card_use  # It imports ctypes.
 
-            card_use.note_card_use()
+            card_use.note_card_use(self.note)
 
-    def exit_with(self, error: Exception, file: str) -> NoReturn:
-        """End as Python would, with a traceback that begins in the program's own file."""
-        self.note_exception(type(error).__name__)
-        frames = error.__traceback__
-        while frames and frames.tb_frame.f_code.co_filename != file:
-            frames = frames.tb_next
-        sys.excepthook(type(error), error.with_traceback(frames), frames)
-        sys.exit(1)
-
-    def _before_import(self, name: str, folders: Any) -> None:
+    def _before_import(self, name: str, folders: Any = None, *_: object) -> None:
         """Copy in the project's module first, since it may hide an installed one of its name."""
         if name in FRAMEWORKS:
             self.note("framework", name)
-        for stem in self._stems(name, folders):
-            for suffix in _MODULE_SUFFIXES:
-                self._fetch_module(name, stem + suffix)
+        for path in self._module_paths(name, folders, _MODULE_SUFFIXES):
+            if path.rstrip("/") not in self._copied and _exists(self._original(path), os.F_OK):
+                self._audit("copy", (path.rstrip("/"),))
+                # The import system remembers what the folders above it held.
+                for folder in list(sys.path_importer_cache):
+                    if self._in_copy(os.path.abspath(folder)):
+                        sys.path_importer_cache.pop(folder, None)
 
-    def _after_failed_import(self, name: str, folders: Any) -> Any:
-        """What is nowhere else may be a folder with no __init__.py, or may be written later."""
+    def _after_failed_import(self, name: str, folders: Any = None, *_: object) -> None:
+        """The module may be written later. But libraries try many imports that nobody needs."""
         importer = self._original(self._caller(_CODE_READERS).f_code.co_filename)
-        # Libraries try many optional imports, which a recording need not list.
-        is_own_import = not importer.startswith(_OURS) and self._project.relative(importer)
-        found = False
-        for stem in self._stems(name, folders):
-            found |= self._fetch_module(name, stem)
-            for path in (f"{stem}.py", f"{stem}/__init__.py", stem) if is_own_import else ():
-                self._audit("import", (name, path))
-        if not found:
-            return None
-        from importlib.machinery import PathFinder
+        is_own = not importer.startswith(_OURS) and self._project.relative(importer)
+        for path in (
+            self._module_paths(name, folders, (".py", "/__init__.py", "")) if is_own else ()
+        ):
+            self._audit("import", (name, path))
 
-        return PathFinder.find_spec(name, folders)
-
-    def _stems(self, module: str, folders: Any) -> Iterator[str]:
-        """Each place in the scratch copy where the module may lie, without a suffix."""
+    def _module_paths(self, module: str, folders: Any, suffixes: tuple[str, ...]) -> Iterator[str]:
+        """Each place in the scratch copy where the module may lie."""
         searched = (os.path.abspath(f) for f in folders or sys.path if isinstance(f, str))
         for folder in filter(self._in_copy, searched) if self._copy else ():
-            yield os.path.join(folder, module.rpartition(".")[2])
-
-    def _fetch_module(self, name: str, path: str) -> bool:
-        """Whether the project has it, and it is asked for the first time."""
-        if path in self._imported or not _exists(self._original(path), os.F_OK):
-            return False
-        self._imported.add(path)
-        self._audit("import", (name, path))
-        # The import system remembers what the folders above it held.
-        for folder in list(sys.path_importer_cache):
-            if self._in_copy(os.path.abspath(folder)):
-                sys.path_importer_cache.pop(folder, None)
-        return True
+            yield from (f"{folder}/{module.rpartition('.')[2]}{suffix}" for suffix in suffixes)
 
     def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
-        if event in self._handlers and (thread := _thread.get_ident()) not in self._busy:
-            self._busy.add(thread)
+        if event in ("os.listdir", "os.scandir") and _thread.get_ident() in self._busy:
+            self._undo_listing(arguments[0])  # One of our own imports searches the folder.
+        elif (event in self._handlers or self._listed) and _thread.get_ident() not in self._busy:
+            self._busy.add(_thread.get_ident())
             try:
-                self._handlers[event](*arguments)
+                while self._listed:
+                    folder, accessed = self._listed.pop()
+                    os.utime(folder, ns=(accessed, os.stat(folder).st_mtime_ns))
+                if event in self._handlers:
+                    self._handlers[event](*arguments)
             except _StaleBytecode:
                 raise
-            except (OSError, ValueError):
+            except (OSError, ValueError, IndexError):
                 pass  # The program's own call now meets the same error.
             finally:
-                self._busy.discard(thread)
+                self._busy.discard(_thread.get_ident())
+
+    def _undo_listing(self, folder: Any) -> None:
+        """The next event puts back its access time, so that this is no listing by the program."""
+        if (path := self._absolute(folder)) and self._in_copy(path) and os.path.isdir(path):
+            self._listed.append((path, os.stat(path).st_atime_ns))
 
     def _stat(self, original: Callable[..., Any], path: Any, *args: Any, **options: Any) -> Any:
         if options.get("dir_fd") is None:
@@ -227,7 +219,7 @@ class Monitor:
             return
         if flags & (os.O_TRUNC | os.O_EXCL):
             self._copy_in(os.path.dirname(path))
-            self._written.add(path)
+            self.note("written", path)
         else:
             self._read(file)
 
@@ -245,12 +237,13 @@ class Monitor:
             return
         if self._is_code_reader():
             self.note("search", path)
+            self._undo_listing(path)
             return
-        self._take("folder", path)
-        # A library written in C may open these files, which would go unseen.
-        if name := self._project.relative(self._original(path)):
+        self.note("folder", path)
+        self._copy_in(path)
+        if self._in_copy(path) and (name := self._project.relative(self._original(path))):
             for entry in self._project.entries(name):
-                self._read(os.path.join(path, os.path.basename(entry)), "data")
+                self._copy_in(f"{self._copy}/{entry}")
 
     def _on_exec(self, _: object) -> None:
         for module, library in EMULATED.items():
@@ -258,9 +251,8 @@ class Monitor:
                 self.note("gpu", library)
         if "numba.cuda.simulator_init" in sys.modules:
             self.note("simulator", "")
-        if not self._has_figures and outputs.has_figures():
+        if not self._has_figures and display.watch_figures():
             self._has_figures = True
-            outputs.show_figures_at_exit()
             self.note_packages()  # A notebook's kernel runs no exit handlers.
 
     def _on_start(self, program: Any, argv: Any, cwd: Any = None) -> None:
@@ -277,69 +269,62 @@ class Monitor:
         self._on_command(" ".join(f'"{word}"' for word in arguments), cwd)
 
     def _on_command(self, line: str, cwd: Any = None) -> None:
+        # Few programs start a command, and these are slow to import.
+        import re
         import shutil
 
-        from kerneldocs.languages.scripts.command_files import named_paths, names_in
+        from kerneldocs.languages.scripts.command_files import named_paths, names_in, outside_files
 
-        folder = os.path.abspath(os.fsdecode(cwd or "."))
         for word in names_in(line):
             if not self._in_copy(word) and (found := shutil.which(word)):
                 self._read(found, "data")
-            elif os.path.isabs(word) and os.path.isfile(self._original(word)):
-                self._read(word, "data")
-        for path in named_paths(line, folder, self._locate):
-            if name := self._project.relative(original := self._original(path)):
-                if os.path.isdir(original):
-                    if not self._copy:
-                        continue  # It runs in place, where a folder may be of any size.
-                    self._take("folder", path)
-                for file in self._project.files(name):
-                    self._read(os.path.join(path, os.path.relpath(file, name)), "data")
-
-    def _locate(self, path: str) -> str | None:
-        """Where a path of the project can be read, as the program has left it."""
-        if self._in_copy(path) and os.path.isfile(path):
-            return path
-        original = self._original(path)
-        return original if self._project.relative(original) else None
+        is_own = not self._is_library_call()
+        for kind, path in outside_files(line, os.path.dirname(os.path.dirname(self._log))):
+            if is_own or os.path.isfile(path):
+                self.note(kind, path)
+        if is_own:
+            self.note("command", "")
+        folder = os.path.abspath(os.fsdecode(cwd or "."))
+        # Access times do not show a look for a missing file, so the names in its folders count.
+        tolerates_missing = re.search(r"(?:test|\[) +(?:! +)?-[d-frsx] |2> */dev/null", line)
+        here = self._project.relative(self._original(folder)) or "."
+        for path, is_named in [(here, True), *named_paths(line, here, self._project, self._copy)]:
+            file = os.path.normpath(os.path.join(self._copy or self._project.root, path))
+            self._copy_in(file)
+            for inner in self._project.walk_if_small(path) if self._copy and path != here else ():
+                self._copy_in(f"{self._copy}/{inner}")
+            if is_named and not os.path.isdir(file):
+                self._read(file, "data")  # As for `wc -c`, which reads nothing.
+            elif is_named and is_own and tolerates_missing:
+                self.note("folder", file)
 
     def _read(self, file: Any, kind: str = "") -> None:
-        if (path := self._absolute(file)) is None or path in self._written:
+        if (path := self._absolute(file)) is None or ("written", path) in self._seen:
             return
         if not self._log and not os.path.isabs(file):
             self._relative.append(os.fsdecode(file))
-        elif kind or not self._is_code_reader():
-            self._take(kind or "data", path)
-        elif os.path.isfile(self._original(path)):  # Such readers try many names in vain.
-            self._take("code", path)
-
-    def _take(self, kind: str, path: str) -> None:
-        is_new = (kind, path) not in self._seen and self._in_copy(path)
-        if is_new and (name := self._project.relative(self._original(path))):
-            self.note("outline", f"{kind}//{name}//{self._project.outline(name, kind)}")
-        self.note(kind, path)
-        self._copy_in(path)
+            return
+        is_given, kind = bool(kind), kind or ("code" if self._is_code_reader() else "data")
+        # Readers of code, such as linecache, try many names in vain.
+        if is_given or kind == "data" or os.path.isfile(self._original(path)):
+            self.note(kind, path)
+            self._copy_in(path)
 
     def _absolute(self, file: Any) -> str | None:
         """None for a descriptor, and for the files of Python itself and of kerneldocs."""
-        if file is None or isinstance(file, int):
+        if not isinstance(file, str | bytes | os.PathLike):
             return None
-        try:
-            path = os.path.abspath(os.fsdecode(file))
-        except TypeError:
-            return None
+        path = os.path.abspath(os.fsdecode(file))
         is_standard = path.startswith(_STANDARD_LIBRARY) and "-packages" not in path
-        return (
-            None if is_standard or path.startswith(_OURS) or "\0" in path or "/<" in path else path
-        )
+        is_no_file = "\0" in path or "/<" in path
+        return None if is_standard or is_no_file or path.startswith(_OURS) else path
 
     def _in_copy(self, path: str) -> bool:
         return bool(self._copy) and f"{path}/".startswith(f"{self._copy}/")
 
     def _original(self, path: str) -> str:
-        if not self._in_copy(path):
-            return path
-        return self._project.absolute(path[len(self._copy) + 1 :])
+        is_copy = self._in_copy(path)
+        return self._project.absolute(path[len(self._copy) + 1 :]) if is_copy else path
 
     def _copy_in(self, path: str) -> None:
         """Only once, so that a file which the program removes stays removed."""
@@ -347,29 +332,30 @@ class Monitor:
             return
         self._copy_in(os.path.dirname(path))
         original = self._original(path)
-        is_wanted = not os.path.lexists(path) and self._project.relative(original)
-        if is_wanted and os.path.isdir(original):
-            os.makedirs(path, exist_ok=True)
-        elif is_wanted and os.path.isfile(original):
-            import shutil
+        is_whole = f"{os.path.realpath(os.path.dirname(original))}/".startswith(self._whole)
+        name = None if is_whole else self._project.relative(original)
+        if name and _exists(original, os.R_OK) and not os.path.lexists(path):
+            from kerneldocs.system.mirror import copy_entry  # It is slow to import.
 
-            # Other threads and processes may ask for it too, and none must see half of it.
+            # Other threads and processes may ask for a file too, and none must see half of it.
             draft = f"{self._log}.{os.getpid()}.{_thread.get_ident()}"
-            os.replace(shutil.copy(original, draft), path)
+            if copy_entry(original, target := path if os.path.isdir(original) else draft):
+                self.note("copied", name)
+                os.replace(target, path)
         self._copied.add(path)
 
     def _is_code_reader(self) -> bool:
-        caller = self._caller(set())
+        caller = self._caller()
         package = caller.f_globals.get("__name__", "").partition(".")[0]
         return package in _CODE_READERS or caller.f_code.co_filename.startswith(_OURS)
 
     def _is_library_call(self) -> bool:
-        caller = self._caller(set())
+        caller = self._caller()
         package = caller.f_globals.get("__name__", "").partition(".")[0]
         return "-packages/" in caller.f_code.co_filename and package not in _SHELLS
 
-    def _caller(self, also_skipped: set[str]) -> FrameType:
-        skipped = _PLUMBING | also_skipped | {"subprocess"}
+    def _caller(self, also_skipped: Iterable[str] = ()) -> FrameType:
+        skipped = {*_PLUMBING, *also_skipped, "subprocess"}
         frame = sys._getframe()
         while frame.f_back:
             module = str(frame.f_globals.get("__name__"))
@@ -397,16 +383,6 @@ def _attributes(module: object) -> dict[str, Any]:
     return attributes
 
 
-class _Finder:
-    """An entry of sys.meta_path."""
-
-    def __init__(self, find: Callable[[str, Any], Any]) -> None:
-        self._find = find
-
-    def find_spec(self, name: str, folders: Any = None, target: object = None) -> Any:
-        return self._find(name, folders)
-
-
 class _StaleBytecode(FileNotFoundError):
     """Makes the import system compile the source again."""
 
@@ -416,6 +392,6 @@ current = Monitor()
 
 def start() -> None:
     current.install()
-    sys.displayhook = outputs.displayhook
+    sys.displayhook = display.displayhook
     if VARIABLE in os.environ:
         current.attach()

@@ -3,10 +3,9 @@
 An event goes to a file, and a random boundary in stdout marks its place among the printed text.
 """
 
-import atexit
 import os
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 # Its lines: the boundary, the file of events, and a Program's part_starts, step_starts, may_raise.
 VARIABLE = "KERNELDOCS_OUTPUTS"
@@ -17,11 +16,12 @@ TRACEBACK = "Traceback (most recent call last):\n  ...\n"
 # Set where stdout is captured, so that figures and objects may be displayed in it.
 DISPLAY_VARIABLE = "KERNELDOCS_DISPLAY"
 _displaying_process = 0
+before_next_part: list[Callable[[], None]] = []
 
 
 class Outputs:
     def __init__(self) -> None:
-        self._boundary, self._events, *lists = os.environ[VARIABLE].split("\n")
+        self._boundary, self.file, *lists = os.environ[VARIABLE].split("\n")
         numbers = ([int(number) for number in line.split()] for line in lists)
         self.part_starts, self._step_starts, self.may_raise = numbers
 
@@ -36,21 +36,16 @@ class Outputs:
         ]
 
     def next_part(self) -> None:
-        show_figures()
+        for callback in before_next_part:
+            callback()
         self._emit(NEXT_PART)
 
     def next_step(self) -> None:
         self._emit(NEXT_STEP)
 
-    def shell_command(self, event: str) -> str:
-        """What emits the event from a shell."""
-        import shlex
-
-        return f"echo {event} >> {shlex.quote(self._events)}; printf {self._boundary}"
-
     def display(self, output: Mapping[str, object]) -> None:
         """`output` has the form of a Jupyter output."""
-        import json
+        import json  # Few programs display anything, and it is slow to import.
 
         self._emit(json.dumps(output))
 
@@ -61,7 +56,7 @@ class Outputs:
                 stream.flush()
             except (OSError, ValueError, AttributeError):
                 pass
-        with open(self._events, "a", encoding="utf-8") as events:
+        with open(self.file, "a", encoding="utf-8") as events:
             events.write(f"{event}\n")
         os.write(1, self._boundary.encode())
 
@@ -74,37 +69,3 @@ def claim_display() -> None:
 
 def can_display() -> bool:
     return _displaying_process == os.getpid()
-
-
-def has_figures() -> bool:
-    """Whether Matplotlib has set up its list of open figures."""
-    return hasattr(sys.modules.get("matplotlib._pylab_helpers"), "Gcf")
-
-
-def show_figures() -> None:
-    if has_figures():
-        from kerneldocs.languages.scripts import display
-
-        display.show_open_figures()
-
-
-def show_figures_at_exit() -> None:
-    """Call it as soon as `has_figures`, so that ours runs before the handler that closes them."""
-
-    @atexit.register
-    def show() -> None:
-        try:
-            show_figures()
-        except Exception as error:  # Python would print it, and still exit with 0.
-            sys.excepthook(type(error), error.with_traceback(None), None)
-            os._exit(1)
-
-
-def displayhook(value: object) -> None:
-    """A session imports this by name. A `>>>` prompt calls it too, and must get plain text."""
-    if value is not None and sys._getframe(1).f_globals.get("displayhook") is displayhook:
-        from kerneldocs.languages.scripts import display
-
-        display.show_value(value)
-    else:
-        sys.__displayhook__(value)

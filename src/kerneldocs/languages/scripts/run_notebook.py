@@ -17,8 +17,8 @@ from nbclient.exceptions import CellExecutionError, DeadKernelError
 from nbformat import v4
 
 from kerneldocs.languages.scripts import monitor
+from kerneldocs.languages.scripts.kernel_extension import CommandFailed
 from kerneldocs.languages.scripts.outputs import Outputs
-from kerneldocs.languages.scripts.shell_status import CommandFailed
 
 
 def main() -> None:
@@ -74,9 +74,7 @@ def main() -> None:
         extra_arguments=[
             "--HistoryManager.enabled=False",
             "--IPKernelApp.capture_fd_output=False",
-            "--ext=kerneldocs.languages.scripts.c_output",
-            "--ext=kerneldocs.languages.scripts.shell_status",
-            "--ext=kerneldocs.languages.scripts.card_use",
+            "--ext=kerneldocs.languages.scripts.kernel_extension",
         ],
         on_cell_start=on_cell_start,
         on_cell_executed=on_cell_executed,

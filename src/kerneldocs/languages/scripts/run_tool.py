@@ -23,6 +23,7 @@ from kerneldocs.languages.tools import CHECK_VARIABLE, HOST_COMPILER
 from kerneldocs.languages.workspace import ALONE_VARIABLE
 from kerneldocs.model.errors import UserError
 from kerneldocs.system import nvidia
+from kerneldocs.system.compiler import read_dependencies, required_compiler
 
 _NO_PROGRAM = {
     "-c", "--compile", "-dc", "--device-c", "-dw", "--device-w", "-dlink", "--device-link",
@@ -98,7 +99,6 @@ class Tool:
     def _build_for_emulator(self) -> int:
         from kerneldocs.emulator import nvcc  # A pack holds no emulator.
         from kerneldocs.emulator.errors import CompileFailure, Unsupported
-        from kerneldocs.system.compiler import read_dependencies, required_compiler
 
         note("data", required_compiler().cxx[0])
         with tempfile.TemporaryDirectory() as scratch:
@@ -164,7 +164,7 @@ def _rejected() -> int:
 
 
 def _refuse(features: list[str]) -> int:
-    from kerneldocs.emulator.device import report_unsupported
+    from kerneldocs.emulator.device import report_unsupported  # A pack holds no emulator.
 
     for feature in features:
         report_unsupported(feature)

@@ -37,42 +37,70 @@ constexpr bool is_integer =
 template <class T>
 constexpr bool is_integer<T*> = false;
 
+template <class T>
+constexpr bool is_pointer = __is_same(T, decltype(nullptr));
+template <class T>
+constexpr bool is_pointer<T*> = true;
+template <class T, class Class>
+constexpr bool is_pointer<T Class::*> = true;
+template <class To>
+constexpr bool takes_pointer = is_pointer<typename Bare<To>::type>;
+
 // A float as the integer `To` that a GPU makes of it, and any other value unchanged.
-template <class To, class From, typename Enable<!is_object<From>, int>::type = 0>
+template <class To, class From,
+          typename Enable<!takes_pointer<To> && !is_object<From>, int>::type = 0>
 KERNELDOCS_INLINE constexpr auto convertible(From value) {
     using Target = typename Bare<To>::type;
     if constexpr (is_one_of<From, float, double> && is_integer<Target>)
         return saturated<Target>(value);
     else return value;
 }
-template <class To, class From, typename Enable<is_object<From>, int>::type = 0>
+template <class To, class From,
+          typename Enable<!takes_pointer<To> && is_object<From>, int>::type = 0>
 KERNELDOCS_INLINE constexpr From&& convertible(From&& object) {
     return static_cast<From&&>(object);
 }
+// The pointer's own type must choose among overloads, and make a null pointer of 0.
+template <class To, typename Enable<takes_pointer<To>, int>::type = 0>
+KERNELDOCS_INLINE constexpr auto convertible(typename Bare<To>::type pointer) {
+    return pointer;
+}
 
-// In `a << Shift() << b`, the first operator wraps an integer and lets an object through.
+// In `a << Shift() << b`, the first operator wraps an integer. It lets an object through, and so an
+// enumeration that has the operator itself.
 struct Shift {};
 template <class T>
 struct Shifted {
     T value;
+    // For an operator of the program's own that takes an integer on its left.
+    KERNELDOCS_INLINE constexpr operator T() const { return value; }
 };
 
-#define KERNELDOCS_SHIFT(op, beyond_width)                                    \
-    template <class T, typename Enable<!is_object<T>, int>::type = 0>         \
-    KERNELDOCS_INLINE constexpr auto operator op(T value, Shift) {            \
-        return Shifted<decltype(+value)>{+value};                             \
-    }                                                                         \
-    template <class T, typename Enable<is_object<T>, int>::type = 0>          \
-    KERNELDOCS_INLINE constexpr T&& operator op(T&& object, Shift) {          \
-        return static_cast<T&&>(object);                                      \
-    }                                                                         \
-    template <class T>                                                        \
-    KERNELDOCS_INLINE constexpr T operator op(Shifted<T> a, unsigned count) { \
-        return count < 8 * sizeof(T) ? a.value op count : beyond_width;       \
+#define KERNELDOCS_SHIFT(op, has_own, beyond_width)                                           \
+    template <class T, class Count, class = void>                                             \
+    constexpr bool has_own##_for = false;                                                     \
+    template <class T, class Count>                                                           \
+    constexpr bool has_own##_for<T, Count, decltype(void(operator op(T(), Count())))> = true; \
+    template <class T, class Type = typename Bare<T>::type>                                   \
+    constexpr bool has_own() {                                                                \
+        if constexpr (!__is_enum(Type)) return is_object<T>;                                  \
+        else return has_own##_for<Type, int> || has_own##_for<Type, Type>;                    \
+    }                                                                                         \
+    template <class T, typename Enable<!has_own<T>(), int>::type = 0>                         \
+    KERNELDOCS_INLINE constexpr auto operator op(T value, Shift) {                            \
+        return Shifted<decltype(+value)>{+value};                                             \
+    }                                                                                         \
+    template <class T, typename Enable<has_own<T>(), int>::type = 0>                          \
+    KERNELDOCS_INLINE constexpr T&& operator op(T&& object, Shift) {                          \
+        return static_cast<T&&>(object);                                                      \
+    }                                                                                         \
+    template <class T, class Count, typename Enable<!is_object<Count>, int>::type = 0>        \
+    KERNELDOCS_INLINE constexpr T operator op(Shifted<T> a, Count count) {                    \
+        return unsigned(count) < 8 * sizeof(T) ? a.value op unsigned(count) : beyond_width;   \
     }
 
-KERNELDOCS_SHIFT(<<, T(0))
-KERNELDOCS_SHIFT(>>, T(a.value < 0 ? -1 : 0))
+KERNELDOCS_SHIFT(<<, has_own_left_shift, T(0))
+KERNELDOCS_SHIFT(>>, has_own_right_shift, T(a.value < 0 ? -1 : 0))
 
 // The bound of an array's subscript number `rank`; 0 for what is no array.
 template <class T, int rank>

@@ -21,6 +21,14 @@ _STANDIN = str(Path(__file__).parents[1])
 _OPERATORS = mixins.__file__
 # Text shorter than this, such as a lone brace, could match anywhere.
 _TELLING_LENGTH = 12
+# The CUDA files that the program has opened. To search others would make them its inputs.
+_opened: dict[str, None] = {}
+
+
+@sys.addaudithook
+def _note_opened(event: str, arguments: tuple[object, ...]) -> None:
+    if event == "open" and str(arguments[0]).endswith(".cu"):
+        _opened[os.path.abspath(str(arguments[0]))] = None
 
 
 def caller() -> Location:
@@ -117,9 +125,7 @@ def _user_files(near: Location) -> Iterator[tuple[str, str]]:
     here = f"{Path.cwd()}{os.sep}"
     modules = (getattr(each, "__dict__", {}).get("__file__") for each in [*sys.modules.values()])
     local = [file for file in map(str, modules) if file.startswith(here) and file.endswith(".py")]
-    for file in dict.fromkeys(
-        map(os.path.relpath, [near.file, *local, *map(str, Path().glob("*.cu"))])
-    ):
+    for file in dict.fromkeys(map(os.path.relpath, [near.file, *local, *_opened])):
         is_library = "site-packages" in file or str(Path(file).absolute()).startswith(_STANDIN)
         if Path(file).is_file() and not is_library:
             yield file, Path(file).read_text(encoding="utf-8-sig", errors="replace")

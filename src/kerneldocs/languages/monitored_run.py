@@ -1,4 +1,4 @@
-"""Our side of one Python run: what the scripts inside it are told, and what they tell back."""
+"""Our side of one monitored run: what the scripts inside it are told, and what they tell back."""
 
 import bisect
 import json
@@ -13,6 +13,7 @@ from kerneldocs.languages import routes
 from kerneldocs.languages.comments import without_comments
 from kerneldocs.languages.frameworks import FRAMEWORKS
 from kerneldocs.languages.scripts import monitor, outputs
+from kerneldocs.languages.tools import with_tools
 from kerneldocs.languages.workspace import Workspace, failure_of
 from kerneldocs.model.errors import Unavailable
 from kerneldocs.model.mime import from_jupyter
@@ -21,30 +22,33 @@ from kerneldocs.model.result import Failure, Output, Result, printed, result_of
 from kerneldocs.system import nvidia
 from kerneldocs.system.process import Finished, Launcher
 
-# Python's, CuPy's and Numba's.
+# Names the monitor's log to what is not Python: our shell functions and the launch guard.
+LOG_VARIABLE = "KERNELDOCS_LOG"
+# The exceptions of Python, CuPy and Numba that mean a compile error.
 _COMPILE_ERRORS = {"SyntaxError", "IndentationError", "TabError", "CompileException", "TypingError"}
 
 
-class PythonRun:
+class MonitoredRun:
     def __init__(self, program: Program, workspace: Workspace, *, is_shell: bool) -> None:
         self.workspace, self._program, self._is_shell = workspace, program, is_shell
         self._log, self._events = workspace.build / "observed", workspace.build / "events"
         self._boundary = os.urandom(16).hex()
-        # The values of the monitor's records, by their kind.
-        self._records: dict[str, list[str]] = defaultdict(list)
+        # The values in the log by their kind, as monitor.py lists them.
+        self.records: dict[str, list[str]] = defaultdict(list)
         # How many commands of a transcript began, in all and in the last block.
         self._steps_run = self._last_step = 0
-        # Those that it wanted a GPU from.
+        # The frameworks that it wanted a GPU from.
         self._frameworks: frozenset[str] = frozenset()
 
     @property
     def _variables(self) -> dict[str, str]:
-        project, copy = self.workspace.project, self.workspace.copy or ""
-        program = self._program
+        program, project, mirror = self._program, self.workspace.project, self.workspace.mirror
+        folders = (mirror.root, mirror.folder) if mirror else ("", "")
         lists = (program.part_starts, program.step_starts, program.may_raise)
         starts = (" ".join(map(str, numbers)) for numbers in lists)
         return {
-            monitor.VARIABLE: "\n".join([str(self._log), str(copy), project.root, *project.hidden]),
+            monitor.VARIABLE: "\n".join([str(self._log), *folders, project.root, *project.hidden]),
+            LOG_VARIABLE: str(self._log),
             outputs.DISPLAY_VARIABLE: "" if self.workspace.echo else "1",
             outputs.VARIABLE: "\n".join([self._boundary, str(self._events), *starts]),
         }
@@ -52,29 +56,19 @@ class PythonRun:
     @property
     def gpu_libraries(self) -> frozenset[str]:
         """The guess stands if nothing was observed, as under `python -I` or a syntax error."""
-        was_observed = self._records["started"] and not self._records["line"]
+        was_observed = self.records["started"] and not self.records["line"]
         if not was_observed:
             return self._program.gpu_libraries - {TOOLKIT}
         # An nvcc that only answered a question, as with -ptx, is no route to a GPU.
-        only_asked = self._records["asked"] and not self.used_tools
-        libraries = self._frameworks.union(self._records["gpu"]) - {"cuda" if only_asked else ""}
-        return libraries or frozenset(["cuda"] if self.made_context else [])
-
-    @property
-    def made_context(self) -> bool:
-        """Whether one of its Pythons had a CUDA context when it ended."""
-        return bool(self._records["context"])
-
-    @property
-    def had_workers(self) -> bool:
-        """Whether it forked with a card in sight, or used multiprocessing there."""
-        return bool(self._records["worker"])
+        only_asked = self.records["asked"] and not self.records["tool"]
+        libraries = self._frameworks.union(self.records["gpu"]) - {"cuda" if only_asked else ""}
+        return libraries or frozenset(["cuda"] if self.records["context"] else [])
 
     @property
     def cuda_version(self) -> str | None:
-        """That of the CUDA runtime under CuPy or Numba, or else nvcc's."""
-        numbers = (nvidia.version_text(int(each)) for each in self._records["runtime"])
-        return next(numbers, self.nvcc_version)
+        """The version of the CUDA runtime under CuPy or Numba, or else that of nvcc."""
+        numbers = (nvidia.version_text(int(each)) for each in self.records["runtime"])
+        return next(numbers, next(iter(self.records["nvcc"]), None))
 
     def lacked_gpu(self, result: Result) -> bool:
         """Whether a run on the CPU failed for want of a card, which the emulator cannot mend."""
@@ -84,33 +78,13 @@ class PythonRun:
         is_early = result.failure.exception == "ModuleNotFoundError"
         frameworks = self._frameworks or (is_early and self._program.gpu_libraries & FRAMEWORKS)
         by_framework = frameworks and routes.lacked_gpu(result.failure, self._error(result))
-        return bool(by_framework or self._records["needs-gpu"])
-
-    @property
-    def used_simulator(self) -> bool:
-        """A program can turn Numba's simulator on by itself."""
-        return bool(self._records["simulator"])
-
-    @property
-    def used_tools(self) -> bool:
-        """Whether it built with nvcc, or started another of NVIDIA's commands."""
-        return bool(self._records["tool"])
-
-    @property
-    def nvcc_errors(self) -> str:
-        """What NVIDIA's nvcc said of the sources that only the emulator accepted."""
-        return "".join(self._records["objection"])
-
-    @property
-    def nvcc_version(self) -> str | None:
-        """Of NVIDIA's own nvcc, if that ran."""
-        return next(iter(self._records["nvcc"]), None)
+        return bool(by_framework or self.records["needs-gpu"])
 
     @property
     def packages(self) -> tuple[str, ...]:
         # Matplotlib's version decides how closely two pictures are compared.
         wanted = self._program.imports | self.gpu_libraries | {"matplotlib"}
-        return tuple(sorted({p for p in self._records["package"] if p.split()[0] in wanted}))
+        return tuple(sorted({p for p in self.records["package"] if p.split()[0] in wanted}))
 
     def execute(
         self,
@@ -119,15 +93,13 @@ class PythonRun:
         launcher: Launcher | None = None,
     ) -> Result:
         """Raises Unavailable if the program asked for a tool of NVIDIA's that is not installed."""
-        from kerneldocs.languages.tools import with_tools
-
         variables = with_tools(self.workspace, {**variables, **self._variables})
         finished = self.workspace.execute(command, variables, launcher)
         self._read_log()
-        for why in self._records["unavailable"]:
+        for why in self.records["unavailable"]:
             raise Unavailable(why)
         result = self._result(finished)
-        if self._records["framework"]:
+        if self.records["framework"]:
             self._frameworks = self._wanted_frameworks(result)
         if not (result.failure and self._last_step):
             return result
@@ -135,12 +107,12 @@ class PythonRun:
         return replace(result, parts=(*earlier, (*shown, replace(error, step=self._last_step))))
 
     def _wanted_frameworks(self, result: Result) -> frozenset[str]:
-        project, copy = self.workspace.project, f"{self.workspace.copy}/"
-        loaded = {file for file in self._records["code"] if file.endswith(".py")}
+        project, copy = self.workspace.project, f"{self.workspace.common}/"
+        loaded = {file for file in self.records["code"] if file.endswith(".py")}
         own = {file for file in loaded if file.startswith(copy) or project.relative(file)}
         texts = (Path(file).read_text("utf-8", "replace") for file in filter(os.path.isfile, own))
         return routes.frameworks_of_run(
-            set(self._records["framework"]),
+            set(self.records["framework"]),
             self._program,
             "\n".join(without_comments(text, ".py") for text in texts),
             filter(os.path.isfile, loaded - own),
@@ -155,36 +127,44 @@ class PythonRun:
     def _result(self, finished: Finished) -> Result:
         parts, failure = self._parts(finished.stdout), failure_of(finished)
         can_be_explained = self._is_shell and not finished.limit
-        if can_be_explained and (missing := self._records["missing"]):
+        if can_be_explained and (missing := self.records["missing"]):
             failure = Failure("failure", f"runs `{missing[0]}`, which is not installed")
-        elif can_be_explained and self._records["rejected"]:
+        elif can_be_explained and self.records["rejected"]:
             failure = Failure("compile-error", "does not compile")
+        elif can_be_explained and (crashed := self.records["crashed"]):
+            status, _, name = crashed[0].partition(" ")
+            failure = Failure(
+                "failure", f"runs `{name}`, which exited with status {status}", "hidden"
+            )
         elif failure is None and len(parts) <= len(self._program.part_starts):
             failure = Failure("failure", "ended the program, so the later blocks never ran")
         elif failure is None and self._steps_run < len(self._program.step_starts):
             failure = Failure("failure", "ended the program, so the later commands never ran")
-        elif failure and failure.kind == "failure" and self._records["exception"]:
-            failure = replace(failure, exception=self._records["exception"][-1])
+        elif failure and failure.kind == "failure" and self.records["exception"]:
+            failure = replace(failure, exception=self.records["exception"][-1])
             if failure.exception in _COMPILE_ERRORS:
                 failure = replace(failure, kind="compile-error", reason="does not compile")
-            for line in self._records["line"]:
+            for line in self.records["line"]:
                 # A syntax error stops the program before its first block, wherever it stands.
                 parts = [[] for _ in range(bisect.bisect(self._program.part_starts, int(line)) + 1)]
-        return result_of(self.workspace.origin, parts, failure, finished.stderr)
+        stderr = finished.stderr + "".join(self.records["guard"])
+        return result_of(self.workspace.origin, parts, failure, stderr)
 
     def _read_log(self) -> None:
         log = os.fsdecode(self._log.read_bytes()) if self._log.exists() else ""
         records = [record.partition(" ")[::2] for record in log.split("\0")[:-1]]
         for kind, value in records:
-            self._records[kind].append(value)
-        fork = records.index(("forked", "")) if self._records["forked"] else 0
-        made, workspace = set(self._records["made"]), self.workspace
+            self.records[kind].append(value)
+        fork = records.index(("forked", "")) if self.records["forked"] else 0
+        made, workspace = set(self.records["made"]), self.workspace
         for reads, part in (
             (workspace.inherited, records[:fork]),
             (workspace.observed, records[fork:]),
         ):
             reads.extend(r for r in part if r[0] in monitor.READ_KINDS and r[1] not in made)
-        if not self._records["started"]:
+        if workspace.mirror:
+            workspace.mirror.added.update(self.records["copied"])
+        if not self.records["started"]:
             self.workspace.observed.append(("unknown", ""))
 
     def _parts(self, stdout: str) -> list[list[Output]]:
