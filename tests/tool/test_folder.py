@@ -295,3 +295,12 @@ def test_where_reads_cannot_be_seen_every_file_counts(project, monkeypatch):
 )
 def test_no_scratch_folder_is_named(project, language, code, shown):
     assert outputs(project, fence(f"{language} run", code)) == [shown]
+
+
+def test_a_size_is_current_where_python_starts_the_script_that_asks(project):
+    project.write("snippets/size.sh", "wc -c b.cu")
+    project.write("snippets/b.cu", "1")
+    code = 'import subprocess\nsubprocess.run(["sh", "size.sh"])'
+    assert outputs(project, fence("python run", code)) == ["1 b.cu"]
+    project.write("snippets/b.cu", "123")
+    assert outputs(project) == ["3 b.cu"]

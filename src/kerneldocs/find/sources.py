@@ -13,7 +13,7 @@ from kerneldocs.languages.language import Language
 from kerneldocs.languages.references import paths_of
 from kerneldocs.languages.registry import owner_of
 from kerneldocs.languages.routes import command_routes, wanted_routes
-from kerneldocs.languages.scripts.command_files import SCRIPT_NAMES, named_paths
+from kerneldocs.languages.scripts.command_files import SCRIPT_NAMES, named_paths, text_in
 from kerneldocs.model.errors import UserError, suggestion
 from kerneldocs.model.program import Program, Source
 from kerneldocs.model.snippet import LineMap
@@ -111,11 +111,10 @@ class SourceFiles:
         for marked in first:
             follow(marked, is_run=True)
         named += self._listed(inputs, folder)
-        scripts = ["\n".join([program.main.text, *args])]
-        for path, _ in named_paths(scripts[0], folder, self._project) if language.is_shell else ():
+        commands = "\n".join([program.main.text, *args])
+        by_shell = dict(named_paths(commands, folder, self._project) if language.is_shell else ())
+        for path in by_shell:
             named += [path, *self._project.walk_if_small(path)]
-            if path.endswith(SCRIPT_NAMES) and self._is_file(path):
-                scripts.append(Path(self._project.absolute(path)).read_text("utf-8", "replace"))
         for path in named:  # which grows
             if path not in found and self._is_file(path) and not self._leaves(path):
                 follow(self._any_file(path), is_run=False)
@@ -124,7 +123,10 @@ class SourceFiles:
             libraries.union(command_routes(language.shell_commands(whole))), whole
         )
         whole = replace(whole, gpu_libraries=routes, imports=frozenset(imports))
-        texts = scripts + [s.text for s in whole.code if not s.path.endswith(SCRIPT_NAMES)]
+        # A script that only lies in a folder which a shell names is not run.
+        scripts = (p for p in by_shell or found if p.endswith(SCRIPT_NAMES))
+        texts = [*args, *(source.text for source in whole.code)]
+        texts += (text_in(self._project.absolute(path)) for path in scripts)
         is_inline = first[0] is not self._read.get(whole.main.path)
         whole = replace(whole, is_inline=is_inline, reads_sizes=any(map(_SIZE.search, texts)))
         if language.is_shell and re.search(r"\||&&", whole.main.text):

@@ -54,9 +54,9 @@ def named_paths(
                     folders += [] if is_pattern else [file]
                     names += [] if is_pattern else [(file, each) for each in _MAKEFILES]
                 elif _C_FILE.search(file):
-                    names += [(parent, header) for header in _INCLUDE.findall(_text(source))]
+                    names += [(parent, header) for header in _INCLUDE.findall(text_in(source))]
                 elif file.endswith(SCRIPT_NAMES):
-                    names += [(parent, word) for word in names_in(_text(source))]
+                    names += [(parent, word) for word in names_in(text_in(source))]
 
 
 def names_in(text: str) -> dict[str, None]:
@@ -87,6 +87,6 @@ def _time(file: str) -> int | None:
     return os.stat(file).st_mtime_ns if os.path.isfile(file) else None
 
 
-def _text(file: str) -> str:
+def text_in(file: str) -> str:
     is_readable = os.path.isfile(file) and os.access(file, os.R_OK)
     return Path(file).read_text("utf-8", "replace") if is_readable else ""
