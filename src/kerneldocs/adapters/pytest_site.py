@@ -63,9 +63,8 @@ class SiteTests:
         ]
         by_page = defaultdict(list)
         for where, subject in sorted(placed, key=lambda pair: pair[0]):
-            by_page[Path(os.path.normpath(self.site.settings.root / where.file))].append(
-                (where, subject)
-            )
+            page = Path(os.path.normpath(self.site.settings.root / where.file))
+            by_page[page].append((where, subject))
         return by_page
 
     @cached_property
@@ -151,12 +150,8 @@ class PageFile(pytest.File):
                 for suffix, proof in self._proofs(subject):
                     name = f"{where.file}:{where.line}{included}{suffix}"
                     item = PageItem.from_parent(self, name=name, nodeid=name)
-                    item.tests, item.where, item.subject, item.proof = (
-                        self.tests,
-                        where,
-                        subject,
-                        proof,
-                    )
+                    item.tests, item.where = self.tests, where
+                    item.subject, item.proof = subject, proof
                     item.add_marker("kerneldocs")
                     yield item
 

@@ -58,9 +58,8 @@ class Recordings:
         """It may come from any file, so that no move or typo can hide it. Raises Unreadable."""
         own = self._paths[snippet.recording]
         for path in (own, *self._matching(snippet, on_gpu=True)):
-            if (recorded := self._recording(path).gpu) and self.freshness.is_fresh(
-                snippet, recorded
-            ):
+            recorded = self._recording(path).gpu
+            if recorded and self.freshness.is_fresh(snippet, recorded):
                 return recorded.result
         self.get(snippet)  # Its own file may hold one, and be damaged.
         return None

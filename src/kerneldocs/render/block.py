@@ -3,6 +3,7 @@
 import difflib
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 
 from markupsafe import Markup
 
@@ -18,12 +19,19 @@ from kerneldocs.system.terminal import plain_text, trimmed_lines
 
 # Gives HTML in the site's own style.
 Highlighter = Callable[[Code], Markup]
-# The template's addresses: its `downloads` with their names, the `playground` and our `assets`.
-Links = dict[str, object]
 # Marks the place, right after the code, where Material looks for its list of annotations.
 ANNOTATIONS = "<!-- annotations -->"
 _VALUE = r'<span class="kd-value" title="[^"]*">([^<]*)</span>'
 _TAG = re.compile(rf"""<[a-zA-Z](?:"(?:{_VALUE}|[^"])*+"|'[^']*+'|[^<>"'])*+>""")
+
+
+@dataclass(frozen=True)
+class Links:
+    # The address and file name of the program, and then of each large data file.
+    downloads: list[tuple[str, str]]
+    playground: str | None
+    # The address of the site's folder for our files.
+    assets: str
 
 
 def render_snippet(snippet: Snippet, view: OutputView, highlight: Highlighter, links: Links) -> str:
