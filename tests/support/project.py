@@ -16,7 +16,14 @@ MATERIAL = "site_name: Test\ntheme: material\nplugins: [kerneldocs]\n"
 # Material is a third of a small build's time, and most tests look only at our own HTML.
 _BARE_THEME = f"{{name: null, custom_dir: '{Path(__file__).with_name('theme')}'}}"
 CONFIG = MATERIAL.replace("material", _BARE_THEME)
-_OUR_OWN = ("GITHUB_", "PYTEST_", "KERNELDOCS_DEVICE", "KERNELDOCS_VIA", "KERNELDOCS_DASK")
+_OUR_OWN = (
+    "GITHUB_",
+    "PYTEST_",
+    "KERNELDOCS_DEVICE",
+    "KERNELDOCS_VIA",
+    "KERNELDOCS_DASK",
+    "KERNELDOCS_OWED",
+)
 
 
 @dataclass

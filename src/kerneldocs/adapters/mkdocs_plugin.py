@@ -157,7 +157,7 @@ class KernelDocsPlugin(BasePlugin[PluginConfig]):
     def on_env(self, env: Any, /, *, config: MkDocsConfig, files: Files) -> None:
         self._stop_snippets()
         for warning in dict.fromkeys(map(str, self._build.warnings)):
-            log.warning("%s", warning)
+            log.log(self._build.warning_level, "%s", warning)
         if self._build.problems:
             report = problem_report(self._build.problems, self._settings.root)
             if not self._serving:

@@ -25,6 +25,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line("markers", "kerneldocs: a snippet, notebook or exercise of the site")
     if config.getoption("kerneldocs") or config.getoption("kerneldocs_config"):
-        from kerneldocs.adapters.pytest_site import SiteTests  # Other runs pay nothing.
+        from kerneldocs.adapters import pytest_site, pytest_summary  # Other runs pay nothing.
 
-        config.pluginmanager.register(SiteTests(config), "kerneldocs-site")
+        config.pluginmanager.register(pytest_site.SiteTests(config), "kerneldocs-site")
+        config.pluginmanager.register(pytest_summary, "kerneldocs-summary")

@@ -2,24 +2,24 @@
 
 import os
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import cached_property, partial
 from pathlib import Path
 
 import pytest
 
+from kerneldocs.adapters.pytest_summary import ANNOTATION, properties_of
 from kerneldocs.adapters.reporting import annotation
 from kerneldocs.adapters.site import config_file_in, load_site
 from kerneldocs.compare.expectation import NotReached
-from kerneldocs.model.errors import Location, Unavailable, UserError, counted
+from kerneldocs.model.errors import Location, Unavailable, UserError
 from kerneldocs.model.snippet import Directive, Snippet
+from kerneldocs.workflows.devices import NotRunYet
 from kerneldocs.workflows.site import Site
 from kerneldocs.workflows.snippet_test import SnippetTest
 
 _TEST_NAME = re.compile(r"(.+\.(?:md|markdown|ipynb)):(\d+)(?:\[.*\])?")
-# Properties of a test, which reach the summary also from a worker of pytest-xdist.
-_ANNOTATION, _SUMMARY = "kerneldocs-annotation", "kerneldocs-summary"
 Subject = Snippet | Directive | UserError
 
 
@@ -112,30 +112,12 @@ class SiteTests:
                 if isinstance(due, PageItem) and isinstance(due.subject, Snippet):
                     self.tester.start(due.subject)
 
-    def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
-        for report in terminalreporter.stats.get("failed", ()):
-            for name, command in getattr(report, "user_properties", ()):
-                if name == _ANNOTATION:
-                    terminalreporter.write_line(command)
-        outcomes = ("passed", "skipped", "failed")
-        reports = (each for outcome in outcomes for each in terminalreporter.stats.get(outcome, ()))
-        properties = (pair for report in reports for pair in getattr(report, "user_properties", ()))
-        counts = Counter(tuple(note) for name, note in properties if name == _SUMMARY)
-        for (what, why), count in sorted(counts.items()):
-            terminalreporter.write_line(f"{what} {counted(count, 'snippet')}: {why}", yellow=True)
-
     def check(self, snippet: Snippet, item: pytest.Item) -> None:
         tester, where = self.tester, snippet.location
         try:
             tester.start(snippet).result()
         finally:
-            for what, reasons in {
-                "NVIDIA's compilers did not check": tester.unchecked,
-                "The emulator's checks were skipped for": tester.not_emulated,
-                "The GPU was passed by for": tester.passed_by,
-            }.items():
-                if where in reasons:
-                    item.user_properties.append((_SUMMARY, (what, reasons[where])))
+            item.user_properties += properties_of(snippet, self.site, tester)
         if where in tester.unchecked and self._config.getoption("kerneldocs_require_nvidia"):
             raise UserError(f"NVIDIA's compilers must check it, but {tester.unchecked[where]}")
 
@@ -188,9 +170,11 @@ class PageItem(pytest.Item):
         except NotReached as why:
             raise pytest.skip.Exception(why.message, _use_item_location=True) from None
         except UserError as error:
+            if isinstance(error, NotRunYet) and self.tests.site.settings.allows_owed:
+                raise pytest.skip.Exception(error.message, _use_item_location=True) from None
             problem = error.placed(self.where)
             if command := annotation(problem, self.tests.site.settings.root):
-                self.user_properties.append((_ANNOTATION, command))
+                self.user_properties.append((ANNOTATION, command))
             raise pytest.fail.Exception(str(problem), pytrace=False) from None
 
     def reportinfo(self) -> tuple[Path, int, str]:

@@ -27,7 +27,7 @@ from kerneldocs.adapters.jupyter import (
 )
 from kerneldocs.find import Page
 from kerneldocs.model.errors import Location, UserError, suggestion
-from kerneldocs.model.settings import DEVICES, Settings, chosen_device
+from kerneldocs.model.settings import DEVICES, OWED, Settings, chosen_device, overridden
 from kerneldocs.system.storage import read_text
 from kerneldocs.workflows.site import Site
 
@@ -53,6 +53,9 @@ class PluginConfig(Config):
     memory = _Positive(default=Settings.memory)
     environment = options.ListOfItems(options.Type(str), default=[])
     missing_run = options.Choice(("error", "ignore"), default="error")
+    paths = options.ListOfItems(options.Type(str), default=[])
+    docstrings = options.Choice(("skip", "run"), default="skip")
+    owed = options.Choice(OWED, default="fail")
 
 
 def settings_of(config: MkDocsConfig, plugin: PluginConfig | None = None) -> Settings:
@@ -73,6 +76,9 @@ def settings_of(config: MkDocsConfig, plugin: PluginConfig | None = None) -> Set
         memory=int(plugin.memory),
         environment=tuple(plugin.environment),
         requires_run=plugin.missing_run == "error",
+        paths=tuple(Path(os.path.normpath(root / path)) for path in plugin.paths),
+        runs_doctests=plugin.docstrings == "run",
+        allows_owed=overridden("KERNELDOCS_OWED", OWED, plugin.owed) == "allow",
         shows_saved_outputs=str(config.config_file_path).endswith(".toml"),
         includes=(config.mdx_configs.get(_INCLUDES) or {}) if has_includes else None,
     )

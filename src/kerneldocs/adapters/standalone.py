@@ -4,7 +4,6 @@ A generator makes a new extension for each page, so the build that they share is
 """
 
 import atexit
-import logging
 import os
 import shutil
 from functools import partial
@@ -104,7 +103,7 @@ class _SiteBuild:
     def publish(self, generator: Generator) -> None:
         """Write what the page links to, and report what has gone wrong."""
         build = self.build
-        messages = [(logging.WARNING, str(warning)) for warning in build.warnings]
+        messages = [(build.warning_level, str(warning)) for warning in build.warnings]
         try:
             messages += build.write_files(self._folder)
             for name in OWN_FILES:

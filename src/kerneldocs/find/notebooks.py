@@ -14,9 +14,9 @@ from kerneldocs.languages.registry import NOTEBOOK
 from kerneldocs.model.errors import Location, UserError
 from kerneldocs.model.mime import from_jupyter
 from kerneldocs.model.program import Source
-from kerneldocs.model.snippet import LineMap, Snippet
+from kerneldocs.model.snippet import Display, LineMap, Snippet
 
-_OPTIONS = "needs timeout order tolerance varies check inputs image_tolerance execute"
+_OPTIONS = "needs timeout order tolerance varies check inputs image_tolerance stderr execute"
 _CODE_CELL = re.compile(r'"cell_type"\s*:\s*"code"')
 
 
@@ -77,6 +77,7 @@ def notebook_snippet(name: str, path: str, text: str, docs: SourceFiles) -> Snip
         f"pages/{path}",
         options.run(),
         options.comparison(),
+        Display(stderr=options.stderr(by_default=True)),
         line_maps=gathered.line_maps,
         saved=outputs,
     )

@@ -17,7 +17,7 @@ OPTIONS = (
     "run", "file", "name", "session", "flags", "args", "inputs", "needs", "timeout",
     "show", "output", "table", "map", "order", "tolerance", "varies", "expect", "check",
     "emulator_args", "changes", "title", "linenums", "hl_lines",
-    "image", "alt", "image_tolerance", "chart", "counts",
+    "image", "alt", "image_tolerance", "chart", "counts", "stderr",
 )  # fmt: skip
 EXPECTATIONS = ("compile-error", "failure", *FINDING_KINDS)
 
@@ -73,6 +73,10 @@ class Options:
         if output == "markdown" and "table" in self._given:
             raise UserError('output="markdown" makes its own tables; remove table')
         return output
+
+    def stderr(self, *, by_default: bool) -> bool:
+        choice = self.choice("stderr", ("show", "hide"))
+        return choice == "show" if choice else by_default
 
     def chart(self) -> ChartKind | None:
         chart: ChartKind | None = self.choice("chart", get_args(ChartKind))

@@ -119,6 +119,7 @@ class PageReader:
             chart=options.chart(),
             images=options.images(),
             alt=options.text("alt"),
+            stderr=options.stderr(by_default=language.name == "pycon"),
             name=name or session,
         )
         if file:

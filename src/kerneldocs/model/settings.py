@@ -4,12 +4,15 @@ import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal, get_args
+from typing import Any, Literal, TypeVar, get_args
 
 from kerneldocs.model.errors import UserError
 
 Device = Literal["auto", "gpu", "cpu"]
 DEVICES: tuple[Device, ...] = get_args(Device)
+Owed = Literal["fail", "allow"]
+OWED: tuple[Owed, ...] = get_args(Owed)
+_Choice = TypeVar("_Choice", bound=str)
 
 
 def core_count() -> int:
@@ -19,11 +22,16 @@ def core_count() -> int:
 
 
 def chosen_device(otherwise: Device) -> Device:
-    chosen = os.environ.get("KERNELDOCS_DEVICE", "").strip().lower() or otherwise
-    for device in DEVICES:
-        if device == chosen:
-            return device
-    raise UserError(f"KERNELDOCS_DEVICE is {chosen!r}; set it to auto, gpu or cpu")
+    return overridden("KERNELDOCS_DEVICE", DEVICES, otherwise)
+
+
+def overridden(variable: str, choices: tuple[_Choice, ...], otherwise: _Choice) -> _Choice:
+    chosen = os.environ.get(variable, "").strip().lower() or otherwise
+    for choice in choices:
+        if choice == chosen:
+            return choice
+    listed = f"{', '.join(choices[:-1])} or {choices[-1]}"
+    raise UserError(f"{variable} is {chosen!r}; set it to {listed}")
 
 
 @dataclass(frozen=True)
@@ -43,6 +51,12 @@ class Settings:
     environment: tuple[str, ...] = ()
     # Whether a fence that has our options but no `run` is an error, or is left alone.
     requires_run: bool = True
+    # The project's folders that go first on Python's module path.
+    paths: tuple[Path, ...] = ()
+    # Whether the `>>>` examples of rendered docstrings are snippets.
+    runs_doctests: bool = False
+    # Whether "Not run yet" is a note and a skip, or a warning and a failure.
+    allows_owed: bool = False
     # Zensical shows a notebook as it was saved.
     shows_saved_outputs: bool = False
     # The options of pymdownx.snippets, if the site uses it.

@@ -97,6 +97,8 @@ class Display:
     # Which of the program's images this fence shows, and what its pictures or chart show.
     images: tuple[str, ...] = ()
     alt: str | None = None
+    # Whether the page shows what a run that succeeds wrote to stderr.
+    stderr: bool = False
     # What prose calls it, and the values that it takes from it.
     name: str | None = None
     quotes: tuple[Quote, ...] = ()

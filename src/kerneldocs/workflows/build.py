@@ -2,6 +2,7 @@
 
 import contextlib
 import hashlib
+import logging
 from collections.abc import Mapping
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
@@ -57,6 +58,7 @@ class Build:
         self.problems = list(found.problems)
         # The snippets that are shown as not run yet.
         self.warnings: list[UserError] = []
+        self.warning_level = logging.INFO if site.settings.allows_owed else logging.WARNING
         # From the page that is being rendered to the site's root.
         self.root_url = "./"
         self.runner = site.runner()
@@ -181,7 +183,7 @@ class Build:
         try:
             result = self._results[snippet.location].result()
         except NotRunYet as error:
-            if self.site.settings.requires_gpu:
+            if self.site.settings.requires_gpu and not self.site.settings.allows_owed:
                 raise
             self.warnings.append(error.placed(snippet.location))
             return None
