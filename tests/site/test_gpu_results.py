@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from kerneldocs.adapters.commands.record import record_site
-from kerneldocs.adapters.site import load_site
+from kerneldocs.adapters.loading import load_site
 from kerneldocs.find import Page
 from kerneldocs.model.settings import Settings
 from kerneldocs.workflows.site import Site

@@ -2,7 +2,7 @@
 
 import pytest
 
-from kerneldocs.adapters.site import load_site
+from kerneldocs.adapters.loading import load_site
 from support.project import CONFIG, fence
 
 INCLUDING = CONFIG + (

@@ -2,7 +2,7 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
-from kerneldocs.adapters.site import load_site
+from kerneldocs.adapters.loading import load_site
 from kerneldocs.render.notebook_download import as_download
 from support.programs import CUPY_DOUBLE
 

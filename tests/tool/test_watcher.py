@@ -5,7 +5,7 @@ import time
 import pytest
 
 from kerneldocs.adapters import watcher as watching
-from kerneldocs.adapters.site import load_site
+from kerneldocs.adapters.loading import load_site
 from support.project import CONFIG, eventually, fence
 
 

@@ -2,6 +2,7 @@
 
 import glob
 import logging
+import os
 import re
 import warnings
 from collections.abc import Iterator
@@ -13,6 +14,8 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File
 
 JUPYTER = "mkdocs-jupyter"
+# In a Jupytext header.
+_KERNEL = re.compile(rb"^#? *kernelspec:", re.M)
 _OUR_METADATA = re.compile(rb'"kerneldocs"\s*:\s*\{')
 
 
@@ -37,19 +40,37 @@ def set_up_jupyter(config: MkDocsConfig, cache: Path, options: Any = None) -> No
         from mkdocs_jupyter.plugin import Plugin  # It takes a second to import.
 
         config.plugins[JUPYTER] = plugin = Plugin()
-        # It is also given our executed copies, which lie in the cache.
-        asked.append(glob.escape(str(cache)) + "/pages/*.ipynb")
-        own = {"include": asked, "include_source": True, "cache_dir": str(cache.with_name(JUPYTER))}
+        own: Any = {
+            "include": asked,
+            "include_source": True,
+            "cache_dir": str(cache.with_name(JUPYTER)),
+        }
         plugin.load_config(own if options is None else dict(options))
-    config.plugins[JUPYTER].config["execute"] = False
+    own = config.plugins[JUPYTER].config
+    # It is also given our executed copies, which lie in the cache.
+    copies = glob.escape(str(cache)) + "/pages/*.ipynb"
+    own.update(execute=False, include=list(dict.fromkeys([*own["include"], copies])))
     # Its progress lines would name our copies in the cache, not the author's notebooks.
     for name in ("mkdocs.mkdocs-jupyter", "mkdocs.plugins.mkdocs_jupyter"):
         logging.getLogger(name).setLevel(logging.WARNING)
 
 
-def is_notebook_page(file: File, config: MkDocsConfig) -> bool:
+def is_notebook_page(file: File, config: MkDocsConfig, *, with_jupytext: bool) -> bool:
+    """mkdocs-jupyter takes any script for a page. One is a notebook if it or the site says so."""
     jupyter: Any = config.plugins.get(JUPYTER)
-    return file.src_uri.endswith(".ipynb") and bool(jupyter and jupyter.should_include(file))
+    if jupyter is None or not file.abs_src_path:
+        return False
+    is_notebook = file.src_uri.endswith(".ipynb")
+    if (
+        with_jupytext
+        and file.src_uri.endswith((".py", ".md"))
+        and os.path.isfile(file.abs_src_path)
+    ):
+        is_notebook = file.src_uri.endswith(".py") and bool(
+            as_written(jupyter.config).get("execute")
+        )
+        is_notebook |= bool(_KERNEL.search(Path(file.abs_src_path).read_bytes()))
+    return is_notebook and bool(jupyter.should_include(file))
 
 
 def keeps_outputs(file: File, config: MkDocsConfig) -> bool:

@@ -15,58 +15,93 @@ from xml.etree.ElementTree import Element
 from markdown import Markdown
 from markdown.extensions import Extension
 
-from kerneldocs.find import with_includes
-from kerneldocs.find.fences import VALUE_SIGN, our_fences
-from kerneldocs.find.prose import value_spans
+from kerneldocs.adapters.mkdocstrings import docstring_marks
+from kerneldocs.adapters.site import NAME
+from kerneldocs.find import including
+from kerneldocs.find.fences import our_fences
+from kerneldocs.find.tokens import swapped
 from kerneldocs.model.errors import Location, UserError
 from kerneldocs.render.block import ANNOTATIONS, with_plain_values_in_tags
 from kerneldocs.workflows.build import Build
+from kerneldocs.workflows.late import Mark
 
 Block = Callable[[Markdown], str]
 # The placeholder of each block, and of its rest if that must follow a list of annotations.
 Placed = dict[str, str]
 
-_TOKEN = re.compile("\ue000kerneldocs([0-9]+)\ue000")
+_TOKEN = re.compile("\ue000(?:kerneldocs([0-9]+)|docstring[0-9]+)\ue000")
 
 
 class BlocksExtension(Extension):
     def __init__(self) -> None:
         super().__init__()
         self.blocks: list[Block] = []
+        # Whether the gaps of late fences are left for someone else to fill.
+        self.leaves_gaps = False
         self._build: Build | None = None
         self._page = ""
+        self._has_filled = False
 
     def with_tokens(self, build: Build, page: str, markdown: str) -> str:
         """`markdown` is the text of the page that the finder read, less its front matter."""
         self._build, self._page = build, page
-        if not (found := build.site.found.fences.get(page)):
+        settings, found = build.site.settings, build.site.found.fences.get(page)
+        if not found or self._is_nested():
             return markdown
-        lines = with_includes(markdown, build.site.settings).split("\n")
-        fences = list(our_fences(lines, guess=build.site.settings.requires_run))
+        text = whole.text if (whole := including("", markdown, settings)) else markdown
+        fences = list(our_fences(text.split("\n"), guess=settings.requires_run))
         if [fence.header for fence in fences] != [header for header, _ in found]:
-            return markdown  # Another plugin supplied the text, and its fences are strays.
-        for fence, (_, where) in zip(reversed(fences), reversed(found), strict=True):
-            token = self._token(partial(build.render, where))
-            lines[fence.line - 1 : fence.last_line] = [fence.prefix + token]
-        text = "\n".join(lines)
-        return self._with_value_tokens(build, page, text) if VALUE_SIGN in text else text
+            return markdown  # Another plugin supplied the text, and its fences are late ones.
+        places = {fence.line: where for fence, (_, where) in zip(fences, found, strict=True)}
 
-    def _with_value_tokens(self, build: Build, page: str, text: str) -> str:
-        for span in reversed(list(value_spans(text))):
-            token = self._token(partial(build.render_quote, page, span.text))
-            text = text[: span.start] + token + text[span.end :]
-        return text
+        def token(line: int, span: str) -> str:
+            if span:
+                return self._token(partial(build.render_quote, page, span))
+            return self._token(partial(build.render, places[line]))
 
-    def _note_strays(self, lines: list[str]) -> None:
-        """Fences of ours that are left when all includes have been read."""
-        if self._build is None or self._page.endswith(".ipynb"):
-            return
-        for fence in our_fences(lines, guess=self._build.site.settings.requires_run):
+        return swapped(text, token, guess=settings.requires_run)
+
+    def _is_nested(self) -> bool:
+        converting = self._build and self._build.late.converting
+        return bool(converting and converting[0] == self._page)
+
+    def _with_generated(self, build: Build, lines: list[str]) -> list[str]:
+        """Take in the fences of ours that are left when all includes have been read."""
+        settings, page = build.site.settings, build.site.pages.get(self._page)
+        fence = next(our_fences(lines, guess=settings.requires_run), None)
+        if fence is None or page is None or page.is_notebook:
+            return lines
+        if not settings.may_generate:  # So pytest does not render the site, and would miss it.
             message = (
-                f"the fence `{fence.header}` reaches this page through a plugin, where it cannot "
-                "be run; write it in the page, or include its file with --8<--"
+                f"the fence `{fence.header}` reaches this page from a URL or through auto_append, "
+                "where it cannot be run; write it in the page, or include its file with --8<--"
             )
-            self._build.problems.append(UserError(message, Location(self._page)))
+            build.problems.append(UserError(message, Location(self._page)))
+            return lines
+        # A blog renders its posts again, once all pages have had their turn.
+        earlier = None if self.leaves_gaps else build.late.seen_before(lines)
+        passage = earlier or build.late.generated(page, lines)
+
+        def token(line: int, span: str) -> str:
+            return self._token(lambda _: build.late.gap(Mark(passage, line, span)))
+
+        return swapped(passage.text, token, guess=settings.requires_run).split("\n")
+
+    def _end_page(self, md: Markdown, _: Element) -> None:
+        build = self._build
+        if build is None or build.late.converting != (self._page, md):
+            return
+        build.late.converting = None
+        build.start_late()
+        stash: list[Any] = md.htmlStash.rawHtmlBlocks
+        for index, html in enumerate([] if self.leaves_gaps else list(stash)):
+            if isinstance(html, str):
+                stash[index] = build.late.filled(html, self._render_late)
+
+    def _render_late(self, mark: Mark, md: Markdown) -> str:
+        assert self._build
+        self._has_filled = True
+        return self._build.render_late(mark, md)
 
     def _token(self, block: Block) -> str:
         self.blocks.append(block)
@@ -77,19 +112,37 @@ class BlocksExtension(Extension):
         placed: Placed = {}
         md.preprocessors.register(processor(self._place_blocks, md, placed), "kerneldocs", 26)
         md.treeprocessors.register(processor(_unwrap, placed), "kerneldocs", 35)
+        md.treeprocessors.register(processor(self._end_page, md), "kerneldocs-late", 2)
         # After the stashed HTML has been put back.
         md.postprocessors.register(processor(with_plain_values_in_tags), "kerneldocs", 25)
 
     def _place_blocks(self, md: Markdown, placed: Placed, lines: list[str]) -> list[str]:
+        if (build := self._build) is None:
+            return lines
+        if not self._is_nested():
+            build.late.converting = self._page, md
+        marks = docstring_marks(md, build.site.settings)
+
         def place(token: re.Match[str]) -> str:
-            html, _, rest = str(self.blocks[int(token[1])](md)).partition(ANNOTATIONS)
+            whole = self.blocks[int(token[1])](md) if token[1] else build.late.gap(marks[token[0]])
+            html, _, rest = str(whole).partition(ANNOTATIONS)
             placeholder = md.htmlStash.store(html)
             if not html.startswith("<span"):  # A value stays in its paragraph.
                 placed[placeholder] = rest and md.htmlStash.store(rest.lstrip())
             return placeholder
 
-        self._note_strays(lines)
+        lines = self._with_generated(build, lines)
         return [_TOKEN.sub(place, line) if "\ue000" in line else line for line in lines]
+
+
+def add_extension(extensions: list[Any]) -> BlocksExtension:
+    """For a plugin. A config that Zensical reads too also lists our stand-alone extension."""
+    extensions[:] = [e for e in extensions if e != NAME and not isinstance(e, BlocksExtension)]
+    if not {"pymdownx.superfences", "pymdownx.extra"} & set(extensions):
+        extensions.append("pymdownx.superfences")
+    extensions.append(extension := BlocksExtension())
+    extension.leaves_gaps = True
+    return extension
 
 
 def _unwrap(placed: Placed, root: Element) -> None:

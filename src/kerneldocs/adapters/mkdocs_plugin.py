@@ -1,8 +1,7 @@
 """The MkDocs plugin: hooks a build of the snippets into a build of the site."""
 
-import posixpath
 from contextlib import ExitStack
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 from typing import Any, Literal
 
@@ -15,16 +14,17 @@ from mkdocs.structure.pages import Page
 from pygments.formatters.html import HtmlFormatter
 
 from kerneldocs.adapters.jupyter import JUPYTER, set_up_jupyter
-from kerneldocs.adapters.markdown_extension import BlocksExtension
+from kerneldocs.adapters.markdown_extension import add_extension
 from kerneldocs.adapters.notebook_links import NotebookLinks
 from kerneldocs.adapters.reporting import problem_report, progress_bar
-from kerneldocs.adapters.site import NAME, PluginConfig, page_name, root_url, settings_of, site_of
+from kerneldocs.adapters.site import PluginConfig, page_name, pages_of, root_url, settings_of
 from kerneldocs.adapters.watcher import Watcher
 from kerneldocs.find.notebooks import read_notebook
 from kerneldocs.model.errors import UserError, counted
 from kerneldocs.render.block import render_problem
 from kerneldocs.render.templating import render_template
 from kerneldocs.workflows.build import ASSETS, OWN_ASSETS, OWN_FILES, Build, PreparedPage
+from kerneldocs.workflows.site import Site
 
 log = get_plugin_logger("kerneldocs")
 
@@ -38,6 +38,7 @@ class KernelDocsPlugin(BasePlugin[PluginConfig]):
         self._watcher: Watcher | None = None
         # What ends with a build's snippets, and what ends with the server.
         self._running, self._watching = ExitStack(), ExitStack()
+        self._progress = ExitStack()
         self._build: Build
         # The page being rendered.
         self._page = ""
@@ -54,13 +55,7 @@ class KernelDocsPlugin(BasePlugin[PluginConfig]):
             self._settings = settings_of(config, self.config)
         except UserError as error:
             raise PluginError(str(error)) from error
-        self._extension = BlocksExtension()
-        extensions: list[Any] = config.markdown_extensions
-        # A config that Zensical reads too also lists our stand-alone extension.
-        extensions[:] = [e for e in extensions if e != NAME and not isinstance(e, BlocksExtension)]
-        if not {"pymdownx.superfences", "pymdownx.extra"} & set(extensions):
-            extensions.append("pymdownx.superfences")
-        extensions.append(self._extension)
+        self._extension = add_extension(config.markdown_extensions)
         # First, so that a site's own styles can overrule ours.
         config.extra_css[:0] = _missing(".css", config.extra_css)
         config.extra_javascript += _missing(".js", config.extra_javascript)
@@ -80,12 +75,8 @@ class KernelDocsPlugin(BasePlugin[PluginConfig]):
     # Last, since other plugins add pages until now, as Material's blog does.
     @event_priority(-90)
     def on_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
-        built = [
-            file
-            for file in files
-            if (file.inclusion.is_in_serve() if self._serving else file.inclusion.is_included())
-        ]
-        site = site_of(built, config, self._settings)
+        built = [file for file in files if self._serving or file.inclusion.is_included()]
+        site = Site(self._settings, pages_of(built, config, self._settings))
         if self._watcher:
             self._watcher.build_started(site)
         try:
@@ -94,7 +85,8 @@ class KernelDocsPlugin(BasePlugin[PluginConfig]):
             raise PluginError(f"kerneldocs: {error}") from error
         self._running.callback(self._build.runner.close)
         self._build.start()
-        self._running.enter_context(progress_bar(self._build.runner.runs, self._settings))
+        self._running.callback(self._progress.close)
+        self._progress.enter_context(progress_bar(self._build.runner.runs, self._settings))
         if site.found.directives or self._dirty:
             in_order = [*(page.file for page in nav.pages), *files.documentation_pages()]
             self._place({page_name(file.src_uri, self._settings): file for file in in_order})
@@ -139,14 +131,15 @@ class KernelDocsPlugin(BasePlugin[PluginConfig]):
             return render_problem(self._prepared.problem)
         download = None
         if config.plugins[JUPYTER].config["include_source"]:
-            download = posixpath.basename(page.file.src_uri)
+            download = f"{PurePosixPath(page.file.src_uri).stem}.ipynb"
         # These are slow to import.
         from kerneldocs.render.notebook import tidy_notebook
         from kerneldocs.render.notebook_download import as_download
 
         links = NotebookLinks(page, files, config.site_url)
         if download:
-            executed = read_notebook(self._page, self._prepared.file.read_text("utf-8-sig"))
+            file = self._prepared.file
+            executed = read_notebook(file.name, file.read_text("utf-8-sig"))
             target = Path(page.file.abs_dest_path).with_name(download)
             self._notebooks[target] = as_download(executed, label, links.in_download)
         strip = str(render_template("notebook.html", label=label, download=download))
@@ -155,6 +148,7 @@ class KernelDocsPlugin(BasePlugin[PluginConfig]):
 
     # MkDocs has rendered every page's Markdown by now.
     def on_env(self, env: Any, /, *, config: MkDocsConfig, files: Files) -> None:
+        self._fill_gaps(files)
         self._stop_snippets()
         for warning in dict.fromkeys(map(str, self._build.warnings)):
             log.log(self._build.warning_level, "%s", warning)
@@ -163,10 +157,22 @@ class KernelDocsPlugin(BasePlugin[PluginConfig]):
             if not self._serving:
                 raise PluginError(f"kerneldocs: {report}")
             log.error("%s", report)
-        elif snippets := self._build.site.found.snippets:
+        elif snippets := self._build.snippet_count:
             # One whose toolchain proved to be missing did not run.
             runs = sum(run.done() and not run.exception() for run in self._build.runner.runs)
-            log.info("%s, %s", counted(len(snippets), "snippet"), counted(runs, "new run"))
+            log.info("%s, %s", counted(snippets, "snippet"), counted(runs, "new run"))
+
+    def _fill_gaps(self, files: Files) -> None:
+        build, self._extension.leaves_gaps = self._build, False
+        if not build.late.passages:
+            return
+        self._progress.close()
+        waiting = [run for run in build.runner.runs if not run.done()]
+        self._progress.enter_context(progress_bar(waiting, self._settings))
+        for page in (file.page for file in files):
+            if page and page.content:
+                build.root_url = root_url(page.url)
+                page.content = build.late.filled(page.content, build.render_late)
 
     # A blog renders a post's opening again, on pages that lie elsewhere.
     @event_priority(100)

@@ -3,15 +3,16 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
-from functools import cached_property, partial
+from collections.abc import Callable, Generator, Iterator
+from fnmatch import fnmatch
+from functools import cache, cached_property, partial
 from pathlib import Path
 
 import pytest
 
+from kerneldocs.adapters.loading import config_file_in, load_site
 from kerneldocs.adapters.pytest_summary import ANNOTATION, properties_of
 from kerneldocs.adapters.reporting import annotation
-from kerneldocs.adapters.site import config_file_in, load_site
 from kerneldocs.compare.expectation import NotReached
 from kerneldocs.model.errors import Location, Unavailable, UserError
 from kerneldocs.model.snippet import Directive, Snippet
@@ -19,15 +20,15 @@ from kerneldocs.workflows.devices import NotRunYet
 from kerneldocs.workflows.site import Site
 from kerneldocs.workflows.snippet_test import SnippetTest
 
-_TEST_NAME = re.compile(r"(.+\.(?:md|markdown|ipynb)):(\d+)(?:\[.*\])?")
+_TEST_NAME = re.compile(r"(.+?):(\d+)(?:\[.*\])?")
 Subject = Snippet | Directive | UserError
 
 
 class SiteTests:
     def __init__(self, config: pytest.Config) -> None:
         self._config = config
-        # The lines that the command line picked, by page.
-        self.picked: dict[Path, set[int]] = defaultdict(set)
+        # What the command line asks for, by the file in which it is written.
+        self.picked: dict[Path, list[tuple[Location, Subject]]] = defaultdict(list)
         self._started = False
 
     @cached_property
@@ -53,54 +54,68 @@ class SiteTests:
         self._config.add_cleanup(runner.close)
         return SnippetTest(self.site, runner)
 
-    @cached_property
-    def subjects(self) -> dict[Path, list[tuple[Location, Subject]]]:
-        found = self.site.found
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_collection(self) -> None:
+        """pytest's walk would not do: a page may be generated, and a docstring lies elsewhere."""
+        config, found = self._config, self.site.found
         placed: list[tuple[Location, Subject]] = [
             *((snippet.location, snippet) for snippet in found.snippets),
             *((each.location, each) for each in found.directives if each.kind == "exercise"),
             *((problem.where, problem) for problem in found.problems if problem.where),
         ]
-        by_page = defaultdict(list)
-        for where, subject in sorted(placed, key=lambda pair: pair[0]):
-            page = Path(os.path.normpath(self.site.settings.root / where.file))
-            by_page[page].append((where, subject))
-        return by_page
+        placed.sort(key=lambda pair: pair[0])
+        wanted = {where for where, _ in placed}
+        if config.args_source == pytest.Config.ArgsSource.ARGS:
+            named = {arg: self._named_by(arg, wanted) for arg in config.args}
+            wanted = set().union(*named.values())
+            config.args[:] = [arg for arg in named if not named[arg] or self._is_for_pytest(arg)]
+        for arg in config.getoption("ignore") or ():
+            wanted -= self._named_by(arg, wanted)
+        patterns = [str(self._absolute(arg)) for arg in config.getoption("ignore_glob") or ()]
+        for where, subject in placed:
+            file = self._file(where.file)
+            is_ignored = any(
+                fnmatch(str(p), each) for each in patterns for p in (file, *file.parents)
+            )
+            if where in wanted and not is_ignored:
+                self.picked[file].append((where, subject))
 
-    @cached_property
-    def _folders(self) -> set[Path]:
-        return {folder for page in self.subjects for folder in page.parents}
+    def _named_by(self, arg: str, fences: set[Location]) -> set[Location]:
+        """A folder, a file or a test. A page may be a link, to a README say, which names it too."""
+        name = _TEST_NAME.fullmatch(arg)
+        path, line = self._absolute(name[1] if name else arg), int(name[2]) if name else None
 
-    @pytest.hookimpl(tryfirst=True)
-    def pytest_collection(self) -> None:
-        args, here = self._config.args, self._config.invocation_params.dir
-        if self._config.args_source != pytest.Config.ArgsSource.ARGS:
-            walked = [os.path.normpath(here / arg) for arg in args]
-            args += [str(p) for p in self.subjects if not any(map(p.is_relative_to, walked))]
-        # A page may be a link, to a README say. Its tests bear the name that it has in the site.
-        by_target = {page.resolve(): page for page in self.subjects}
-        for index, arg in enumerate(args):
-            name = _TEST_NAME.fullmatch(arg)
-            page = Path(os.path.normpath(here / (name[1] if name else arg)))
-            page = page if page in self.subjects else by_target.get(page.resolve(), page)
-            if name or page in self.subjects:
-                args[index] = str(page)
-            if name:
-                self.picked[page].add(int(name[2]))
+        @cache
+        def covers(file: str) -> bool:
+            own = self._file(file)
+            return own.is_relative_to(path) or own.resolve() == path.resolve()
 
-    @pytest.hookimpl(tryfirst=True)
-    def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
-        """pytest passes by folders with names such as "build", which a page may lie in."""
-        ignored = map(os.path.abspath, self._config.getoption("ignore") or ())
-        is_wanted = collection_path in self._folders and str(collection_path) not in ignored
-        return False if is_wanted else None
+        places = self.site.found.places
+        return {
+            f for f in fences if any(line in (None, p.line) and covers(p.file) for p in places(f))
+        }
 
-    def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> "PageFile | None":
-        if file_path not in self.subjects:
-            return None
-        page = PageFile.from_parent(parent, path=file_path)
-        page.tests = self
-        return page
+    def _is_for_pytest(self, arg: str) -> bool:
+        """It would import a module that is named only for its docstrings."""
+        path = self._absolute(arg)
+        return path.is_dir() or (path.is_file() and self._config.getoption("doctestmodules", False))
+
+    def _absolute(self, arg: str) -> Path:
+        return Path(os.path.normpath(self._config.invocation_params.dir / arg))
+
+    def _file(self, name: str) -> Path:
+        return Path(os.path.normpath(self.site.settings.root / name))
+
+    @pytest.hookimpl(wrapper=True, trylast=True)
+    def pytest_make_collect_report(
+        self, collector: pytest.Collector
+    ) -> Generator[None, pytest.CollectReport, pytest.CollectReport]:
+        report = yield
+        for file in self.picked if isinstance(collector, pytest.Session) else ():
+            page = PageFile.from_parent(collector, path=file)
+            page.tests = self
+            report.result.append(page)
+        return report
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_setup(self, item: pytest.Item) -> None:
@@ -126,16 +141,15 @@ class PageFile(pytest.File):
     tests: SiteTests
 
     def collect(self) -> Iterator["PageItem"]:
-        for where, subject in self.tests.subjects[self.path]:
-            if where.line in self.tests.picked.get(self.path, [where.line]):
-                included = f"[{where.written}]" if where.included_file else ""
-                for suffix, proof in self._proofs(subject):
-                    name = f"{where.file}:{where.line}{included}{suffix}"
-                    item = PageItem.from_parent(self, name=name, nodeid=name)
-                    item.tests, item.where = self.tests, where
-                    item.subject, item.proof = subject, proof
-                    item.add_marker("kerneldocs")
-                    yield item
+        for where, subject in self.tests.picked[self.path]:
+            inner = where.written if where.included_file else where.included_line
+            for suffix, proof in self._proofs(subject):
+                name = f"{where.file}:{where.line}{f'[{inner}]' if inner else ''}{suffix}"
+                item = PageItem.from_parent(self, name=name, nodeid=name)
+                item.tests, item.where = self.tests, where
+                item.subject, item.proof = subject, proof
+                item.add_marker("kerneldocs")
+                yield item
 
     def _proofs(self, subject: Subject) -> list[tuple[str, Callable[[], object] | None]]:
         if not isinstance(subject, Directive):

@@ -1,35 +1,28 @@
-"""Reads a site's settings and pages, with MkDocs' own loader."""
+"""A site's settings and pages, from its MkDocs config."""
 
 import contextlib
-import logging
 import os
-import tomllib
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from mkdocs.config import Config, load_config
+from mkdocs.config import Config
 from mkdocs.config import config_options as options
 from mkdocs.config.base import ValidationError
 from mkdocs.config.defaults import MkDocsConfig
-from mkdocs.exceptions import MkDocsException
 from mkdocs.plugins import PluginCollection
-from mkdocs.structure.files import File, get_files
+from mkdocs.structure.files import File
 from mkdocs.utils import get_relative_url
 
+from kerneldocs.adapters.generating import may_generate, plugin_name
 from kerneldocs.adapters.jupyter import (
-    JUPYTER,
     as_written,
     is_notebook_page,
     keeps_outputs,
-    set_up_jupyter,
 )
 from kerneldocs.find import Page
-from kerneldocs.model.errors import Location, UserError, suggestion
+from kerneldocs.model.errors import UserError, suggestion
 from kerneldocs.model.settings import DEVICES, OWED, Settings, chosen_device, overridden
-from kerneldocs.system.storage import read_text
-from kerneldocs.workflows.site import Site
 
 # The name of the plugin, and of the Markdown extension.
 NAME = "kerneldocs"
@@ -66,6 +59,15 @@ def settings_of(config: MkDocsConfig, plugin: PluginConfig | None = None) -> Set
         )
     has_includes = _INCLUDES in config.markdown_extensions
     root = Path(os.path.abspath(config.config_file_path or "mkdocs.yml")).parent
+    for path in plugin.paths:
+        if not (root / path).is_dir():
+            raise UserError(
+                f"the {NAME} setting 'paths' names {path!r}, which is no folder; "
+                "count from the folder of the site's config file"
+            )
+    meta: Any = next(
+        (p.config for key, p in config.plugins.items() if plugin_name(key) == "meta"), {}
+    )
     return Settings(
         root=root,
         snippets=Path(os.path.normpath(root / plugin.snippets)),
@@ -79,6 +81,8 @@ def settings_of(config: MkDocsConfig, plugin: PluginConfig | None = None) -> Set
         paths=tuple(Path(os.path.normpath(root / path)) for path in plugin.paths),
         runs_doctests=plugin.docstrings == "run",
         allows_owed=overridden("KERNELDOCS_OWED", OWED, plugin.owed) == "allow",
+        may_generate=may_generate(config.plugins, config.markdown_extensions),
+        meta_file=meta.get("meta_file", Settings.meta_file),
         shows_saved_outputs=str(config.config_file_path).endswith(".toml"),
         includes=(config.mdx_configs.get(_INCLUDES) or {}) if has_includes else None,
     )
@@ -116,82 +120,17 @@ def root_url(page_url: str) -> str:
     return get_relative_url(".", page_url).rstrip("/") + "/"
 
 
-def site_of(files: Iterable[File], config: MkDocsConfig, settings: Settings) -> Site:
+def pages_of(files: Iterable[File], config: MkDocsConfig, settings: Settings) -> list[Page]:
     pages = []
     for file in files:
-        is_notebook = is_notebook_page(file, config)
-        if is_notebook or file.is_documentation_page():
+        # Zensical reads no Jupytext.
+        is_notebook = is_notebook_page(file, config, with_jupytext=not settings.shows_saved_outputs)
+        is_markdown = file.is_documentation_page() and not file.src_uri.endswith(".py")
+        if file.inclusion.is_in_serve() and (is_notebook or is_markdown):
             content = Path(file.abs_src_path) if file.abs_src_path else file.content_string
-            name = page_name(file.src_uri, settings)
-            pages.append(
-                Page(name, file.src_uri, content, is_notebook and keeps_outputs(file, config))
+            name, is_kept = (
+                page_name(file.src_uri, settings),
+                is_notebook and keeps_outputs(file, config),
             )
-    return Site(settings, pages)
-
-
-def config_file_in(folders: Iterable[Path]) -> Path | None:
-    names = ("mkdocs.yml", "mkdocs.yaml", "properdocs.yml", "properdocs.yaml", "zensical.toml")
-    for folder in folders:
-        if files := [folder / name for name in names if (folder / name).is_file()]:
-            # A site on its way from one generator to another has two.
-            return next((file for file in files if NAME.encode() in file.read_bytes()), files[0])
-    return None
-
-
-def load_site(config_file: Path | None, **overrides: Any) -> Site:
-    """`overrides` are settings that a command line gives."""
-    if config_file is None or not config_file.is_file():
-        name = config_file or "mkdocs.yml or zensical.toml here"
-        raise UserError(f"there is no {name}; go to the site's folder, or name its config file")
-    config = _load_toml(config_file) if config_file.suffix == ".toml" else _load(config_file)
-    plugin = next((p for p in config.plugins.values() if isinstance(p.config, PluginConfig)), None)
-    if plugin is None and NAME not in config.markdown_extensions:
-        place = "markdown_extensions" if config_file.suffix == ".toml" else "plugins"
-        raise UserError(f"kerneldocs is not among its {place}; add it", Location(config_file.name))
-    settings = replace(settings_of(config, plugin.config if plugin else None), **overrides)
-    set_up_jupyter(config, settings.cache)
-    files = (file for file in get_files(config) if file.inclusion.is_in_serve())
-    return site_of(files, config, settings)
-
-
-def _load_toml(file: Path) -> MkDocsConfig:
-    """Zensical itself need not be installed to test or record its site."""
-    try:
-        table = tomllib.loads(read_text(file, file.name))
-        project = table.get("project", table)
-        extensions = dict(_extensions(project.get("markdown_extensions", {})))
-        config = as_mkdocs_config({**project, "mdx_configs": extensions}, file)
-        jupyter = dict(_extensions(project.get("plugins", {}))).get(JUPYTER)
-        set_up_jupyter(config, file.parent / ".cache" / NAME, jupyter)
-        return config
-    except (tomllib.TOMLDecodeError, ValidationError) as error:
-        raise UserError(f"{file.name}: {error}") from error
-    except (AttributeError, TypeError, ValueError) as error:
-        advice = "`zensical build` names it"
-        raise UserError(f"{file.name} has a setting of the wrong type; {advice}") from error
-
-
-def _extensions(given: Any) -> Iterator[tuple[str, dict[str, Any]]]:
-    """Read a list or a table of names. TOML makes `pymdownx.snippets` a table within a table."""
-    for entry in given if isinstance(given, list) else [given]:
-        for name, settings in ({entry: {}} if isinstance(entry, str) else entry).items():
-            if name == "pymdownx":
-                yield from ((f"{name}.{inner}", each) for inner, each in _extensions(settings))
-            else:
-                yield name, dict(settings or {})
-
-
-def _load(config_file: Path) -> MkDocsConfig:
-    # MkDocs logs what is wrong with a setting, and raises only "Aborted".
-    said: list[str] = []
-    listener = logging.Handler(logging.ERROR)
-    listener.emit = lambda record: said.append(record.getMessage())  # type: ignore[method-assign]
-    logging.getLogger("mkdocs").addHandler(listener)
-    try:
-        # Paths in a config, such as a Python tag's module, count from its folder.
-        with contextlib.chdir(config_file.parent):
-            return load_config(config_file.name)
-    except MkDocsException as error:
-        raise UserError(f"{config_file.name}: {' '.join(said) or error.message}") from error
-    finally:
-        logging.getLogger("mkdocs").removeHandler(listener)
+            pages.append(Page(name, file.src_uri, content, is_notebook, is_kept))
+    return pages

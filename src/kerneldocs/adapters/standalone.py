@@ -18,10 +18,12 @@ from kerneldocs.adapters.generators import ZENSICAL_CONTEXT, Generator
 from kerneldocs.adapters.jupyter import nav_paths
 from kerneldocs.adapters.markdown_extension import Block, BlocksExtension, processor
 from kerneldocs.adapters.reporting import problem_report
-from kerneldocs.adapters.site import page_name, root_url, settings_of, site_of
+from kerneldocs.adapters.site import page_name, pages_of, root_url, settings_of
 from kerneldocs.model.errors import UserError
 from kerneldocs.render.templating import render_template
 from kerneldocs.workflows.build import ASSETS, OWN_ASSETS, OWN_FILES, Build
+from kerneldocs.workflows.late import Mark
+from kerneldocs.workflows.site import Site
 
 _lock = RLock()
 _current: "_SiteBuild | None" = None
@@ -61,10 +63,10 @@ class KernelDocsExtension(BlocksExtension):
     def _after_page(self, md: Markdown, root: Element) -> None:
         """Add the links to our styles and scripts, if the page needs them."""
         generator, site = self._generator, self._site
-        if generator is None or generator.path.endswith(".ipynb"):
+        if generator is None or generator.path.endswith(".ipynb") or self._is_nested():
             return
         # A page that failed must be rendered again by the next build too.
-        if site and not (self.blocks or site.build.problems):
+        if site and not (self.blocks or self._has_filled or site.build.problems):
             return
         generator.page_done()
         assets = (site.build.root_url if site else "./") + ASSETS
@@ -78,6 +80,10 @@ class KernelDocsExtension(BlocksExtension):
         convert = self._generator.with_own_urls
         return super()._token(lambda md: convert(str(block(md))))
 
+    def _render_late(self, mark: Mark, md: Markdown) -> str:
+        assert self._generator
+        return self._generator.with_own_urls(str(super()._render_late(mark, md)))
+
 
 class _SiteBuild:
     """It starts the snippets of all pages when the first page is rendered."""
@@ -88,7 +94,7 @@ class _SiteBuild:
         self._settings = settings = settings_of(config)
         files = [f for f in get_files(config).documentation_pages() if f.inclusion.is_included()]
         self._changed = {file.src_uri: self._last_change(file.src_uri) for file in files}
-        self.build = Build(site_of(files, config, settings))
+        self.build = Build(Site(settings, pages_of(files, config, settings)))
         self.build.start()
         rank = {path: index for index, path in enumerate(nav_paths(config.nav))}
         files.sort(key=lambda file: rank.get(file.src_uri, len(rank)))

@@ -56,7 +56,8 @@ class LocalEngine:
         self._digests, self._project = digests, digests.project
         self._reads = ReadCollector(digests)
         self._receipts = Receipts(digests) if is_remote else None
-        inherited = _with_python_path(child_environment(variables))
+        own = map(self._project.absolute, self._project.python_path)
+        inherited = _with_python_path(child_environment(variables), *own)
         self._variables = sorted(v for v in inherited.items() if v[0] not in _NOT_IN_TOOLCHAIN)
         self._environment = _with_python_path(inherited, *python_path)
         jobs = jobs or core_count()

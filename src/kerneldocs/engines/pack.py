@@ -37,9 +37,8 @@ class Payload:
         self.tasks: list[remote_main.Task] = []
         self.paths: set[str] = set()
         entries = filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep))
-        self.python_path = dict.fromkeys(
-            filter(None, (project.relative(os.path.abspath(entry)) for entry in entries))
-        )
+        inherited = filter(None, (project.relative(os.path.abspath(entry)) for entry in entries))
+        self.python_path = dict.fromkeys([*project.python_path, *inherited])
         self._modules = ProjectModules(project)
         self._added: set[str] = set()
 

@@ -43,7 +43,8 @@ class RemoteEngine:
     def toolchain(self, job: Job) -> str:
         if not self.takes(job):
             return self._local.toolchain(job)
-        return f"{self.remote_toolchain(job)} {self._settings.environment}"
+        sent = self._settings.environment, self._digests.project.python_path
+        return f"{self.remote_toolchain(job)} {sent}"
 
     def submit(self, job: Job, receipt: str = "") -> Future[Result]:
         if not self.takes(job):

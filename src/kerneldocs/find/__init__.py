@@ -1,25 +1,32 @@
 """Pages to snippets, each with its file and line."""
 
+import posixpath
 import re
 import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
+from kerneldocs.find.defaults import PageDefaults
 from kerneldocs.find.fences import VALUE_SIGN
+from kerneldocs.find.found import Found
 from kerneldocs.find.notebooks import notebook_snippet, read_notebook
-from kerneldocs.find.pages import Found, PageReader
+from kerneldocs.find.pages import PageReader
+from kerneldocs.find.passages import Passage
 from kerneldocs.find.prose import add_quotes
 from kerneldocs.find.sources import SourceFiles
-from kerneldocs.model.errors import Location
+from kerneldocs.model.errors import Location, UserError
 from kerneldocs.model.settings import Settings
-from kerneldocs.model.snippet import Snippet
+from kerneldocs.model.snippet import LineMap, Snippet
 from kerneldocs.system.project import Project
 from kerneldocs.system.storage import read_text
 
-__all__ = ["Found", "Page", "find", "with_includes"]
+if TYPE_CHECKING:
+    from kerneldocs.find.includes import IncludingPage
+
+__all__ = ["Found", "Page", "Passage", "find", "including"]
 
 
 @dataclass(frozen=True)
@@ -30,24 +37,39 @@ class Page:
     path: str
     # Its file, or the text of a page that a plugin made.
     content: Path | str
+    # An .ipynb file, or a Python or Markdown file that Jupytext reads as one.
+    is_notebook: bool = False
     # For a notebook: show its saved outputs, and run nothing.
     keeps_outputs: bool = False
 
+    @property
+    def text(self) -> str:
+        return self.content if isinstance(self.content, str) else read_text(self.content, self.name)
 
-def find(pages: Iterable[Page], settings: Settings, project: Project) -> Found:
-    found = Found()
+
+def find(
+    pages: Iterable[Page | Passage], settings: Settings, project: Project, site: Found | None = None
+) -> Found:
+    """A passage comes after its page, unless that was found earlier and is in `site`."""
+    found, page_defaults = Found(), PageDefaults(settings)
     snippets = SourceFiles(project, settings.snippets, settings.root)
     beside_notebooks = SourceFiles(project, settings.docs, settings.root)
     for page in pages:
+        if isinstance(page, Passage):
+            _read_passage(page, settings, snippets, found, site or found)
+            continue
         with found.noting_problems(Location(page.name)):
-            content = page.content
-            text = content if isinstance(content, str) else read_text(content, page.name)
-            if not page.path.endswith(".ipynb"):
+            text = page.text
+            defaults = page_defaults.of(page.name, page.path, "" if page.is_notebook else text)
+            if not page.is_notebook:
+                found.defaults[page.name] = defaults
                 _read_markdown(page, text, settings, snippets, found)
             elif page.keeps_outputs:
                 read_notebook(page.name, text)  # To report a damaged one.
                 found.saved_notebooks.add(page.name)
-            elif notebook := notebook_snippet(page.name, page.path, text, beside_notebooks):
+            elif notebook := notebook_snippet(
+                page.name, page.path, text, beside_notebooks, defaults
+            ):
                 found.snippets.append(notebook)
             else:
                 found.saved_notebooks.add(page.name)
@@ -60,12 +82,8 @@ def find(pages: Iterable[Page], settings: Settings, project: Project) -> Found:
     return found
 
 
-def with_includes(text: str, settings: Settings) -> str:
-    """A page's text as the finder reads it, with the includes that hold anything of ours."""
-    return str(whole.text) if (whole := _including("", text, settings)) else text
-
-
-def _including(name: str, text: str, settings: Settings) -> Any:
+def including(name: str, text: str, settings: Settings) -> "IncludingPage | None":
+    """A text as the finder reads it, if it has includes that may hold anything of ours."""
     if settings.includes is None or "-8<-" not in text:
         return None
     from kerneldocs.find.includes import IncludingPage  # `kerneldocs run` needs no Markdown.
@@ -76,14 +94,53 @@ def _including(name: str, text: str, settings: Settings) -> Any:
 def _read_markdown(
     page: Page, text: str, settings: Settings, files: SourceFiles, found: Found
 ) -> None:
-    whole = _including(page.name, text, settings)
-    text = whole.text if whole else text
-    reader = PageReader(page.name, page.path, files, found, whole.places if whole else ())
+    whole = including(page.name, text, settings)
+    line_map = LineMap(page.name, (), whole.places if whole else ())
+    recordings = f"pages/{posixpath.splitext(page.path)[0]}"
+    reader = PageReader(recordings, line_map, files, found.defaults[page.name])
+    _read(whole.text if whole else text, reader, settings)
+    if whole:
+        whole.add_problems(reader)
+    found.add(reader.found)
+    found.fences[page.name] = reader.fences
+    found.sessions[page.name] = set(_sessions(reader.found))
+
+
+def _read_passage(
+    passage: Passage, settings: Settings, files: SourceFiles, found: Found, site: Found
+) -> None:
+    line_map = LineMap(passage.places[0].file, (), passage.places)
+    defaults = site.defaults.get(passage.page, {})
+    reader = PageReader(passage.recordings, line_map, files, defaults, passage.namespace)
+    _read(passage.text, reader, settings)
+    own = reader.found
+    own.problems += passage.problems
+    while own.directives:
+        message = "an exercise or a playground must stand in a page's own text; move it there"
+        own.problems.append(UserError(message, own.directives.pop().location))
+    # The page's own fences are running by now. Each docstring has sessions of its own.
+    for name, where in () if passage.namespace else _sessions(own).items():
+        if name in site.sessions.get(passage.page, ()):
+            message = (
+                f"a generated fence cannot join the session {name!r}, which the page's own text "
+                "has; give it another session, or bring it in with --8<--"
+            )
+            own.problems.append(UserError(message, where))
+            own.snippets = [each for each in own.snippets if each.display.name != name]
+    found.add(own)
+    places = *(each.location for each in own.snippets), *(each.where for each in own.problems)
+    found.shown_on |= dict.fromkeys(filter(None, places), passage.page)
+
+
+def _read(text: str, reader: PageReader, settings: Settings) -> None:
     reader.read(text, guess=settings.requires_run)
     if VALUE_SIGN in text:
-        add_quotes(page.name, text, found, reader.locate)
-    if whole:
-        whole.add_problems(found)
+        add_quotes(text, reader)
+
+
+def _sessions(found: Found) -> dict[str, Location]:
+    """Where each begins, by its name."""
+    return {s.display.name or "": s.location for s in found.snippets if s.part == 0}
 
 
 def _sharing_runs(snippets: list[Snippet], default_timeout: float) -> Iterator[Snippet]:

@@ -28,6 +28,8 @@ class Fence:
     header: str
     body: tuple[str, ...]
     closed: bool = True
+    # It is left open, and a fence of ours follows.
+    swallows: bool = False
 
 
 def front_matter_lines(text: str) -> int:
@@ -42,16 +44,16 @@ def our_fences(lines: Sequence[str], start: int = 0, *, guess: bool = True) -> I
 
     Someone else's fence is given too where it is left open, and so would swallow one of ours.
     """
-    index = start
+    return (f for f in all_fences(lines, start) if f.swallows or is_ours(f.header, guess=guess))
+
+
+def all_fences(lines: Sequence[str], index: int = 0) -> Iterator[Fence]:
     while index < len(lines):
-        opening = _opening(lines[index])
-        if opening is None:
+        if opening := _opening(lines[index]):
+            yield (fence := _read_fence(lines, index, opening))
+            index = fence.last_line
+        else:
             index = _after_comment(lines, index)
-            continue
-        fence, swallows = _read_fence(lines, index, opening)
-        if swallows or is_ours(fence.header, guess=guess):
-            yield fence
-        index = fence.last_line
 
 
 def prose_lines(lines: Sequence[str], start: int = 0) -> list[str]:
@@ -59,7 +61,7 @@ def prose_lines(lines: Sequence[str], start: int = 0) -> list[str]:
     prose, index = [" " * len(line) for line in lines], start
     while index < len(lines):
         if opening := _opening(lines[index]):
-            index = _read_fence(lines, index, opening)[0].last_line
+            index = _read_fence(lines, index, opening).last_line
         else:
             prose[index], index = lines[index], _after_comment(lines, index)
     return prose
@@ -71,7 +73,7 @@ def _opening(line: str) -> re.Match[str] | None:
     return None if is_code_span else match
 
 
-def _read_fence(lines: Sequence[str], first: int, opening: re.Match[str]) -> tuple[Fence, bool]:
+def _read_fence(lines: Sequence[str], first: int, opening: re.Match[str]) -> Fence:
     prefix, marker, header = opening["prefix"], opening["marker"], opening["header"].strip()
     closing = re.compile(rf" {{0,3}}{marker}{marker[0]}*[ \t]*")
     body: list[str] = []
@@ -79,13 +81,13 @@ def _read_fence(lines: Sequence[str], first: int, opening: re.Match[str]) -> tup
     for index in range(first + 1, len(lines)):
         line = _without_prefix(lines[index], prefix)
         if closing.fullmatch(line):
-            return Fence(first + 1, index + 1, prefix, header, tuple(body)), False
+            return Fence(first + 1, index + 1, prefix, header, tuple(body))
         inner = _opening(line)
         if inner and not inner["prefix"] and inner["marker"] == marker and is_ours(inner["header"]):
             swallows = True
             break
         body.append(line)
-    return Fence(first + 1, first + 1, prefix, header, (), closed=False), swallows
+    return Fence(first + 1, first + 1, prefix, header, (), closed=False, swallows=swallows)
 
 
 def _without_prefix(line: str, prefix: str) -> str:

@@ -16,6 +16,17 @@ _TELLING_OPTIONS = frozenset((
     "file", "session", "flags", "args", "needs", "timeout", "show", "table", "map", "order",
     "tolerance", "varies", "expect",
 ))  # fmt: skip
+# What to write in place of markdown-exec's options.
+_EQUIVALENTS = {
+    "exec": "write a bare `run` in its place",
+    "source": 'remove it, since the code is shown above its output; show="none" hides the code',
+    "result": 'remove it, since output is shown as text; output="markdown" renders it',
+    "html": 'write output="markdown", or end a session with an object that has `_repr_html_`',
+    "returncode": 'write expect="failure"',
+    "workdir": 'remove it; a snippet runs in snippets/, or beside its file="path"',
+    "id": 'write name="..."',
+    "tabs": 'remove it; output="collapsed" folds the output',
+}
 _CLASS = re.compile(r"\.(?!run$)[\w-]+")
 _WORD = re.compile(
     r"""[\s,]*(?P<key>[^\s,="']+)
@@ -75,6 +86,8 @@ def options_of(header: Header, known: Iterable[str]) -> dict[str, str | None]:
     options: dict[str, str | None] = {}
     for key, value in header.options:
         if key not in known:
+            if key in _EQUIVALENTS and "run" in known:
+                raise UserError(f"{key} is an option of markdown-exec; {_EQUIVALENTS[key]}")
             raise UserError(f"unknown option {key!r}; {suggestion(key, known)}")
         if key == "varies" and options.get(key) and value:
             value = f"{options[key]}\n{value}"  # The one option that may be repeated.

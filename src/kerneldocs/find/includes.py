@@ -14,7 +14,7 @@ from markdown import Markdown
 from pymdownx.snippets import SnippetExtension, SnippetMissingError, SnippetPreprocessor
 
 from kerneldocs.find.fences import front_matter_lines, our_fences
-from kerneldocs.find.pages import Found
+from kerneldocs.find.pages import PageReader
 from kerneldocs.find.prose import value_spans
 from kerneldocs.model.errors import Location, UserError
 from kerneldocs.model.settings import Settings
@@ -63,7 +63,7 @@ class IncludingPage:
     def __init__(self, name: str, text: str, settings: Settings) -> None:
         self._name, self._guess = name, settings.requires_run
         self._includer = _Includer(settings)
-        self._problems: list[UserError] = []
+        self.problems: list[UserError] = []
         start = front_matter_lines(text)
         placed = list(self._expanded(text.split("\n"), start))
         lines, self.places = [line for line, _ in placed], tuple(where for _, where in placed)
@@ -71,15 +71,15 @@ class IncludingPage:
             lines[index] = _ESCAPE.sub(r"\1", lines[index])
         self.text = "\n".join(lines)
 
-    def add_problems(self, found: Found) -> None:
-        """Call it once `text` has been read into `found`."""
+    def add_problems(self, reader: PageReader) -> None:
+        """Call it once the reader has read `text`."""
         # A fence that lacks its include is reported once, and does not run.
-        fences = [where for _, where in found.fences.get(self._name, ())]
-        lines = [problem.where.line for problem in self._problems if problem.where]
+        found, fences = reader.found, [where for _, where in reader.fences]
+        lines = [problem.where.line for problem in self.problems if problem.where]
         broken = {max((at for at in fences if at.line <= line), default=None) for line in lines}
         found.snippets = [each for each in found.snippets if each.location not in broken]
         found.problems = [each for each in found.problems if each.where not in broken - {None}]
-        found.problems += self._problems
+        found.problems += self.problems
         found.included |= self._includer.files
 
     def _in_our_fences(self, lines: list[str], start: int) -> set[int]:
@@ -115,9 +115,9 @@ class IncludingPage:
             self._includer.expand(lines, check=True)
         except SnippetMissingError as error:
             advice = "name a file from the base_path of pymdownx.snippets, or write ;--8<--"
-            self._problems.append(UserError(f"cannot include it: {error}; {advice}", where))
+            self.problems.append(UserError(f"cannot include it: {error}; {advice}", where))
         except UserError as error:
-            self._problems.append(UserError(error.message, where))
+            self.problems.append(UserError(error.message, where))
         return placed
 
 

@@ -1,13 +1,17 @@
 """A notebook as a snippet: its code cells are the program, and its metadata the options."""
 
 import json
+import posixpath
 import re
 import warnings
 from dataclasses import replace
+from itertools import accumulate
 from typing import Any
 
+from kerneldocs.find.defaults import Defaults, with_defaults
 from kerneldocs.find.headers import Header, options_of
 from kerneldocs.find.options import Options
+from kerneldocs.find.passages import origins
 from kerneldocs.find.regions import MarkedSource
 from kerneldocs.find.sources import SourceFiles
 from kerneldocs.languages.registry import NOTEBOOK
@@ -21,6 +25,8 @@ _CODE_CELL = re.compile(r'"cell_type"\s*:\s*"code"')
 
 
 def read_notebook(name: str, text: str) -> Any:
+    if not name.endswith(".ipynb"):
+        return _read_jupytext(name, text)
     import nbformat  # It is slow to import.
 
     try:
@@ -36,7 +42,23 @@ def read_notebook(name: str, text: str) -> Any:
         raise UserError("not a notebook that Jupyter can read; save it again there") from error
 
 
-def notebook_snippet(name: str, path: str, text: str, docs: SourceFiles) -> Snippet | None:
+def _read_jupytext(name: str, text: str) -> Any:
+    import jupytext  # It is slow to import.
+
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            notebook = jupytext.reads(text, {"extension": posixpath.splitext(name)[1]})
+    except Exception as error:  # As nbformat does, it lets any error through.
+        raise UserError(f"Jupytext cannot read it ({error}); mend its header") from error
+    # Its ids are random, and would make each build's page another.
+    for number, cell in enumerate(notebook.cells):
+        cell.id = f"cell-{number}"
+    return notebook
+
+
+def notebook_snippet(
+    name: str, path: str, text: str, docs: SourceFiles, defaults: Defaults
+) -> Snippet | None:
     """None for a notebook that keeps its saved outputs: it asks to, or it is not in Python."""
     notebook = read_notebook(name, text)
     try:
@@ -59,16 +81,13 @@ def notebook_snippet(name: str, path: str, text: str, docs: SourceFiles) -> Snip
         )
     except (AttributeError, KeyError, TypeError) as error:
         raise UserError("its cells or metadata are damaged; save it again in Jupyter") from error
-    options = Options(options_of(Header("", given, ""), _OPTIONS.split()))
+    own = options_of(Header("", given, ""), _OPTIONS.split())
+    options = Options(with_defaults(own, defaults, NOTEBOOK))
     if options.choice("execute", ("true", "false")) == "false":
         return None
     may_raise = tuple(number for number, own in enumerate(tags) if "raises-exception" in own)
-    cell_lines = [text.count("\n", 0, match.start()) + 1 for match in _CODE_CELL.finditer(text)]
-    lines: list[int] = []
-    starts: list[int] = []
-    for code, line in zip(cells, cell_lines, strict=False):
-        starts.append(len(lines) + 1)
-        lines += [line] * code.count("\n")
+    starts = list(accumulate((code.count("\n") for code in cells[:-1]), initial=1))
+    lines = _lines_of(cells, name, text)
     main = MarkedSource(Source(docs.path_of(path), "".join(cells)), LineMap(name, tuple(lines)))
     gathered = docs.gather(NOTEBOOK, [main], inputs=options.words("inputs"))
     return Snippet(
@@ -81,6 +100,15 @@ def notebook_snippet(name: str, path: str, text: str, docs: SourceFiles) -> Snip
         line_maps=gathered.line_maps,
         saved=outputs,
     )
+
+
+def _lines_of(cells: list[str], name: str, text: str) -> list[int]:
+    """The file's line for each line of code. In JSON, that is the line of its cell."""
+    if not name.endswith(".ipynb"):
+        return [index + 1 for index in origins("".join(cells).split("\n")[:-1], text.split("\n"))]
+    firsts = (text.count("\n", 0, match.start()) + 1 for match in _CODE_CELL.finditer(text))
+    placed = zip(cells, firsts, strict=False)
+    return [line for code, line in placed for _ in range(code.count("\n"))]
 
 
 def _is_python(metadata: Any) -> bool:

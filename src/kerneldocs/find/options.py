@@ -41,6 +41,9 @@ class Options:
             raise UserError(f'{key}="{value}" is not valid; write it as in {key}="{example}"')
         return value
 
+    def identifier(self, key: str) -> str | None:
+        return self.matching(key, r"\w[\w. -]*", "first-kernel")
+
     def choice(self, key: str, choices: Sequence[_Choice]) -> _Choice | None:
         value = self.text(key)
         return None if value is None else _one_of(key, value, choices)

@@ -1,14 +1,15 @@
 """One Markdown page's fences, as snippets and directives."""
 
-import posixpath
 import sys
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
+from kerneldocs.find.defaults import Defaults, with_defaults
 from kerneldocs.find.fences import Fence, front_matter_lines, our_fences
+from kerneldocs.find.found import Found
 from kerneldocs.find.headers import DIRECTIVES, Header, options_of, split_header
+from kerneldocs.find.namespace import Namespace, imports_for, with_first_line
 from kerneldocs.find.options import OPTIONS, Options
 from kerneldocs.find.regions import MarkedSource, excerpt, take_markers
 from kerneldocs.find.sessions import join
@@ -22,31 +23,6 @@ from kerneldocs.model.snippet import Directive, Display, LineMap, Snippet, Step
 
 _NAMING_OPTIONS = {"file", "session", "name"}
 _NOT_FOR_TRANSCRIPTS = {"file", "show", "table", "chart", "output", "changes"}
-_IDENTIFIER = r"\w[\w. -]*"
-
-
-@dataclass
-class Found:
-    snippets: list[Snippet] = field(default_factory=list)
-    directives: list[Directive] = field(default_factory=list)
-    problems: list[UserError] = field(default_factory=list)
-    # The names of the notebooks that are shown with their saved outputs.
-    saved_notebooks: set[str] = field(default_factory=set)
-    # Of those problems, the ones that leave a whole page unread, by the page's name.
-    unreadable: dict[str, UserError] = field(default_factory=dict)
-    # The header and place of each fence of ours, in order, by the page's name.
-    fences: dict[str, list[tuple[str, Location]]] = field(default_factory=dict)
-    # The files that `--8<--` brought in, from the site's root.
-    included: set[str] = field(default_factory=set)
-
-    @contextmanager
-    def noting_problems(self, where: Location) -> Iterator[None]:
-        """One bad fence must not hide the next."""
-        try:
-            yield
-        except UserError as error:
-            inner = error.where is not None and error.where.file != where.file
-            self.problems.append(UserError(str(error), where) if inner else error.placed(where))
 
 
 @dataclass(frozen=True)
@@ -60,11 +36,19 @@ class _Block:
 
 class PageReader:
     def __init__(
-        self, name: str, path: str, files: SourceFiles, found: Found, places: tuple[Location, ...]
+        self,
+        recordings: str,
+        line_map: LineMap,
+        files: SourceFiles,
+        defaults: Defaults,
+        namespace: Namespace | None = None,
     ) -> None:
-        """`places` has the place of each line of the text, if that has includes."""
-        self._name, self._files, self._found, self._places = name, files, found, places
-        self._recordings = f"pages/{posixpath.splitext(path)[0]}"
+        """`recordings` is the folder of its inline snippets. `line_map` places its text."""
+        self._recordings, self._name, self._places = recordings, line_map.file, line_map.places
+        self._files, self._defaults, self._namespace = files, defaults, namespace
+        self.found = Found()
+        # The header and place of each fence, in order.
+        self.fences: list[tuple[str, Location]] = []
         self._named: dict[str, Location] = {}
         self._unnamed = 0
         self._sessions: dict[str, list[_Block]] = defaultdict(list)
@@ -75,27 +59,30 @@ class PageReader:
     def read(self, text: str, *, guess: bool) -> None:
         for fence in our_fences(text.split("\n"), front_matter_lines(text), guess=guess):
             where, header = self.locate(fence.line), split_header(fence.header)
-            self._found.fences.setdefault(self._name, []).append((fence.header, where))
+            self.fences.append((fence.header, where))
             # A fence with a typo keeps its number, or the next would take its recording.
             keys = {key for key, _ in header.options}
             self._unnamed += header.language not in DIRECTIVES and not keys & _NAMING_OPTIONS
-            with self._found.noting_problems(where):
+            with self.found.noting_problems(where):
                 if not fence.closed:
                     raise UserError("this fence is never closed; end it with the same marker")
                 if directive := _directive(where, header, fence):
-                    self._found.directives.append(directive)
+                    self.found.directives.append(directive)
                 else:
                     self._add_snippet(where, header, fence)
         for blocks in self._sessions.values():
-            with self._found.noting_problems(blocks[0].snippet.location):
-                self._found.snippets += self._session(blocks)
+            with self.found.noting_problems(blocks[0].snippet.location):
+                self.found.snippets += self._session(blocks)
 
     def _add_snippet(self, where: Location, header: Header, fence: Fence) -> None:
         given = options_of(header, OPTIONS)
-        language, options = _language(header, given), Options(given)
-        file, session = options.text("file"), options.matching("session", _IDENTIFIER, "intro")
-        can_be_joined = language.name == "python" or language.prompts
-        if session and (not can_be_joined or file or "name" in given):
+        language = _language(header, given)
+        options = Options(with_defaults(given, self._defaults, language))
+        file, session = options.text("file"), options.identifier("session")
+        begun = self._sessions.get(session or "")
+        if begun and "session" not in given and begun[0].snippet.program.language != language.name:
+            session = f"{session}-{language.name}"  # A default gives each language its own.
+        if session and (not language.can_be_joined or file or "name" in given):
             raise UserError(
                 "session joins inline Python blocks or transcripts; it goes without file and name"
             )
@@ -105,10 +92,16 @@ class PageReader:
             first, steps = self._sources(language, file, fence), ()
         flags, args, inputs = map(options.words, ("flags", "args", "inputs"))
         gathered = self._files.gather(language, first, flags, args, inputs)
+        code = excerpt(options.text("show"), first if session else gathered.sources)
+        if line := "" if file else self._imports(language, first[0], steps, session):
+            is_own = code is None or code.source == first[0].source
+            first[0], shifted, steps = with_first_line(line, first[0], code, steps, where)
+            code = shifted if is_own else code
+            gathered = self._files.gather(language, first, flags, args, inputs)
         changes = options.text("changes")
-        name = options.matching("name", _IDENTIFIER, "first-kernel")
+        name = options.identifier("name")
         display = Display(
-            code=excerpt(options.text("show"), first if session else gathered.sources),
+            code=code,
             output=options.output(),
             table=options.table(),
             title=options.text("title"),
@@ -140,7 +133,21 @@ class PageReader:
             self._sessions[session].append(_Block(snippet, first[0], inputs))
         else:
             program = _with_steps(snippet.program, [snippet])
-            self._found.snippets.append(_emulable(replace(snippet, program=program)))
+            self.found.snippets.append(_emulable(replace(snippet, program=program)))
+
+    def _imports(
+        self, language: Language, main: MarkedSource, steps: tuple[Step, ...], session: str | None
+    ) -> str:
+        if self._namespace is None or language.lexer != "python":
+            return ""
+        blocks = [
+            (each.source, each.snippet.steps) for each in self._sessions.get(session or "", ())
+        ]
+        *earlier, own = (
+            [step.command for step in commands] or [marked.source.text]
+            for marked, commands in (*blocks, (main, steps))
+        )
+        return imports_for(own, (piece for block in earlier for piece in block), self._namespace)
 
     def _transcript(
         self, language: Language, given: dict[str, str | None], fence: Fence

@@ -2,13 +2,13 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from kerneldocs.find.fences import front_matter_lines, prose_lines
 from kerneldocs.find.headers import split_header
-from kerneldocs.find.pages import Found
-from kerneldocs.model.errors import Location, UserError, suggestion
+from kerneldocs.find.pages import PageReader
+from kerneldocs.model.errors import UserError, suggestion
 from kerneldocs.model.patterns import Pattern, parse_pattern
 from kerneldocs.model.snippet import Quote
 
@@ -41,10 +41,12 @@ def _spans(text: str, first_line: int) -> Iterator[Span]:
             yield Span(*span.span(), value[0], value[2], value[3], is_valid)
 
 
-def add_quotes(page: str, text: str, found: Found, locate: Callable[[int], Location]) -> None:
-    """Give each of the page's snippets the values that the prose takes from it."""
-    options = (o for header, _ in found.fences.get(page, ()) for o in split_header(header).options)
+def add_quotes(text: str, reader: PageReader) -> None:
+    """Give each snippet that the reader has found the values that the prose takes from it."""
+    found, locate = reader.found, reader.locate
+    options = (o for header, _ in reader.fences for o in split_header(header).options)
     names = {value for key, value in options if value and key in ("name", "session")}
+    names.update(filter(None, (snippet.display.name for snippet in found.snippets)))
     quotes: dict[str, list[Quote]] = defaultdict(list)
     line, position = 1, 0
     for span in _spans(text, front_matter_lines(text)):
@@ -57,7 +59,7 @@ def add_quotes(page: str, text: str, found: Found, locate: Callable[[int], Locat
         named = {
             index: snippet
             for index, snippet in enumerate(found.snippets)
-            if snippet.location.file == page and snippet.display.name == name
+            if snippet.display.name == name
         }
         if own and len({snippet.program for snippet in named.values()}) > 1:
             message = f"several snippets of this page have the name {name!r}; rename one"

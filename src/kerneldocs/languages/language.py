@@ -44,6 +44,11 @@ class Language:
     # The name under which Pygments knows it, if that is not `name`.
     lexer = ""
 
+    @property
+    def can_be_joined(self) -> bool:
+        """Whether several of its fences can form a session."""
+        return self.name == "python" or bool(self.prompts)
+
     def owns(self, path: str) -> bool:
         return path.endswith((*self.suffixes, *self.other_suffixes))
 

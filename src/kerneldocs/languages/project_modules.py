@@ -10,6 +10,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from importlib.machinery import PathFinder
 from pathlib import Path
 
 from kerneldocs.languages.comments import bare_code, without_comments
@@ -68,7 +69,7 @@ class ProjectModules:
         """The top-level modules that it imports, and that are neither installed nor beside it."""
         own = {part for s in program.sources for part in s.path.removesuffix(".py").split("/")}
         for name in sorted(program.imports - _NEVER_OWN - own):
-            if not any(_installed_places(name)):
+            if not any(self._found_at(name)):
                 yield name
 
     def sources_of(self, module: str) -> list[str]:
@@ -79,12 +80,22 @@ class ProjectModules:
     def _find_places(self, module: str) -> list[str]:
         """The project's folders or file that a top-level module comes from."""
         places = []
-        for place in () if module in _NEVER_OWN else filter(None, _installed_places(module)):
+        for place in () if module in _NEVER_OWN else filter(None, self._found_at(module)):
             if path := self._project.relative(os.path.abspath(place)):
                 places.append(path)
             elif "-packages/" in place:  # Perhaps a copy that `pip install .` made.
                 places += self.sources_of(module)
         return places
+
+    def _found_at(self, module: str) -> list[str]:
+        first = [self._project.absolute(folder) for folder in self._project.python_path]
+        try:
+            specs = PathFinder.find_spec(module, first), importlib.util.find_spec(module)
+        except (ImportError, ValueError):
+            return []
+        # A folder with no __init__.py gives way to a package that has one.
+        spec = min(filter(None, specs), key=lambda spec: spec.origin is None, default=None)
+        return list(spec.submodule_search_locations or [spec.origin or ""]) if spec else []
 
     def _files_of(self, module: str, folder: str) -> Iterator[str]:
         if module.startswith("."):
@@ -124,11 +135,3 @@ def _parsed(text: str) -> _Module:
             code = without_comments("\n".join(lines[first - 1 : node.end_lineno]), ".py")
             statements.append((getattr(node, "name", ""), code))
     return _Module(list(imported_modules(text)), statements)
-
-
-def _installed_places(module: str) -> list[str]:
-    try:
-        spec = importlib.util.find_spec(module)
-    except (ImportError, ValueError):
-        return []
-    return list(spec.submodule_search_locations or [spec.origin or ""]) if spec else []

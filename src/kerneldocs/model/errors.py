@@ -12,6 +12,7 @@ class Location:
     file: str
     line: int = 1
     # If that line is an include: the file and line of the text that it brings in.
+    # With no file, it is the line of the text that a plugin makes there.
     included_file: str = ""
     included_line: int = 0
 
@@ -22,7 +23,9 @@ class Location:
 
     def __str__(self) -> str:
         own = f"{self.file}:{self.line}"
-        return f"{self.written} (included by {own})" if self.included_file else own
+        if self.included_file:
+            return f"{self.written} (included by {own})"
+        return f"{own} (generated line {self.included_line})" if self.included_line else own
 
 
 class UserError(Exception):

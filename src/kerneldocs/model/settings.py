@@ -57,6 +57,10 @@ class Settings:
     runs_doctests: bool = False
     # Whether "Not run yet" is a note and a skip, or a warning and a failure.
     allows_owed: bool = False
+    # Whether it has a plugin or an extension that may bring fences into a page.
+    may_generate: bool = False
+    # The file that gives front matter to all the pages of its folder.
+    meta_file: str = ".meta.yml"
     # Zensical shows a notebook as it was saved.
     shows_saved_outputs: bool = False
     # The options of pymdownx.snippets, if the site uses it.

@@ -1,6 +1,7 @@
 """A site's recordings, and which belongs to which snippet."""
 
 import contextlib
+import copy
 import os
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -19,7 +20,7 @@ from kerneldocs.recordings.recording import Recorded, Recording, time_of
 from kerneldocs.system.digests import Digests
 from kerneldocs.system.storage import locked, user_cache
 
-_KINDS = ("files", "pages")
+_KINDS = ("files", "pages", "docstrings")
 
 
 class Recordings:
@@ -39,6 +40,14 @@ class Recordings:
         # The files in which another process has put a GPU's result since we first read them.
         self._written_by_others: set[Path] = set()
         self.freshness = Freshness(settings, digests)
+
+    def of(self, snippets: Sequence[Snippet]) -> "Recordings":
+        """The same files for other snippets, with none read again. Only for looking up."""
+        _ = self._index
+        other = copy.copy(self)
+        other._snippets = {snippet.recording: snippet for snippet in snippets}
+        vars(other).pop("_paths", None)
+        return other
 
     def assign_files(self) -> None:
         """Give each snippet its file now. Otherwise the first lookup does, in whatever thread."""

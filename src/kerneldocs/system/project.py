@@ -4,7 +4,7 @@ Every Python snippet imports this, so it keeps to `os` and strings, which load a
 """
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 # Made by tools, and different from one checkout to the next.
@@ -20,10 +20,14 @@ _LARGEST_FOLDER = 1000
 class Project:
     """A folder, less its virtual environments and generated files. Paths count from its root."""
 
-    def __init__(self, root: str, hidden: tuple[str, ...] = ()) -> None:
+    def __init__(
+        self, root: str, hidden: tuple[str, ...] = (), python_path: tuple[str, ...] = ()
+    ) -> None:
         self.root = root
         # Further paths that are no part of it, such as the recordings.
         self.hidden = hidden
+        # Its folders that go first on Python's module path.
+        self.python_path = python_path
         self._spellings = {os.path.join(path, "") for path in (root, os.path.realpath(root))}
         self._contained = {"": True, ".": True}
 
@@ -37,8 +41,11 @@ class Project:
             root = first
         return cls(os.path.commonpath([root, *others]))
 
-    def without(self, *folders: str) -> "Project":
-        return Project(self.root, tuple(os.path.relpath(folder, self.root) for folder in folders))
+    def with_folders(self, hidden: Iterable[object], python_path: Iterable[object]) -> "Project":
+        def relative(folders: Iterable[object]) -> tuple[str, ...]:
+            return tuple(os.path.relpath(str(folder), self.root) for folder in folders)
+
+        return Project(self.root, relative(hidden), relative(python_path))
 
     def absolute(self, path: str) -> str:
         return os.path.normpath(os.path.join(self.root, path))

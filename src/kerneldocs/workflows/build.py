@@ -29,6 +29,7 @@ from kerneldocs.render.output import NOT_RUN_YET, output_view
 from kerneldocs.render.pictures import Picture
 from kerneldocs.system.storage import read_text
 from kerneldocs.workflows.devices import Devices, NotRunYet
+from kerneldocs.workflows.late import LateFences, Mark
 from kerneldocs.workflows.quotes import NotMeasuredYet, value_of
 from kerneldocs.workflows.site import Site
 
@@ -53,44 +54,61 @@ class PreparedPage:
 
 class Build:
     def __init__(self, site: Site) -> None:
-        found = site.found
         self.site = site
-        self.problems = list(found.problems)
+        self.problems: list[UserError] = []
         # The snippets that are shown as not run yet.
         self.warnings: list[UserError] = []
         self.warning_level = logging.INFO if site.settings.allows_owed else logging.WARNING
         # From the page that is being rendered to the site's root.
         self.root_url = "./"
         self.runner = site.runner()
+        self.late = LateFences()
         self._store = site.cache.store
-        self._devices = Devices(site.settings, site)
         self._highlights = Highlights(self._store.get(_HIGHLIGHTS, dict[str, str]) or {})
-        self._due: dict[Location, Snippet | Directive | UserError] = {
-            **{snippet.location: snippet for snippet in found.snippets},
-            **{directive.location: directive for directive in found.directives},
-            **{problem.where: problem for problem in found.problems if problem.where},
-        }
+        self._due: dict[Location, Snippet | Directive | UserError] = {}
+        # The site, or the part of it, in which each snippet was found.
+        self._sites: dict[Location, Site] = {}
         self._results: dict[Location, Future[Result]] = {}
         self._traces: dict[Location, Future[Trace | None]] = {}
         self._counts: dict[Location, Future[tuple[KernelCounts, ...]]] = {}
         self._values: dict[Quote, str] = {}
-        self._quotes = {
-            (s.location.file, each.span): (each, s)
-            for s in found.snippets
-            for each in s.display.quotes
-        }
-        self._unreadable = dict(found.unreadable)
+        # By the page's name, or in a passage by the value's own place.
+        self._quotes: dict[tuple[str | Location, str], tuple[Quote, Snippet]] = {}
+        self._unreadable = dict(site.found.unreadable)
         self._downloads: set[Download] = set()
         # Further files that pages link to, by their path in our folder of the site.
         self._files: dict[str, bytes] = {}
         self._exercises: SiteExercises | None = None
         self._has_installed = False
 
-    def start(self) -> None:
-        for snippet in self.site.found.snippets:
-            self._results[snippet.location] = self.runner.start(self._shown(snippet))
-            self._traces[snippet.location] = self.runner.start(self._devices.trace(snippet))
-            self._counts[snippet.location] = self.runner.start(self._devices.counts(snippet))
+    @property
+    def snippet_count(self) -> int:
+        return len(self._results)
+
+    def start(self, part: Site | None = None) -> None:
+        site = part or self.site
+        found, devices = site.found, Devices(site.settings, site)
+        self.problems += found.problems
+        self._due |= {snippet.location: snippet for snippet in found.snippets}
+        self._due |= {directive.location: directive for directive in found.directives}
+        self._due |= {problem.where: problem for problem in found.problems if problem.where}
+        for snippet in found.snippets:
+            where = snippet.location
+            self._sites[where] = site
+            self._results[where] = self.runner.start(_shown(snippet, devices))
+            self._traces[where] = self.runner.start(devices.trace(snippet))
+            self._counts[where] = self.runner.start(devices.counts(snippet))
+            for each in snippet.display.quotes:
+                self._quotes[each.location if part else where.file, each.span] = each, snippet
+
+    def start_late(self) -> None:
+        if passages := self.late.take_new():
+            self.start(Site(self.site.settings, passages, self.site))
+
+    def render_late(self, mark: Mark, md: Markdown) -> str:
+        if mark.span:
+            return self.render_quote(mark.where, mark.span, md)
+        return self.render(mark.where, md)
 
     def place_directives(self, urls: Mapping[str, str]) -> None:
         """`urls` has each page's address by its name, in the order of the navigation."""
@@ -121,7 +139,7 @@ class Build:
             due = self._note(error, where)
         return render_problem(due) if isinstance(due, UserError) else ""
 
-    def render_quote(self, page: str, span: str, _: Markdown) -> str:
+    def render_quote(self, page: str | Location, span: str, _: Markdown) -> str:
         """A value in prose. Its snippet's fence reports whatever is wrong with it."""
         if quoted := self._quotes.get((page, span)):
             with contextlib.suppress(UserError):
@@ -131,7 +149,8 @@ class Build:
         return render_value(span, "This value fails the build")
 
     def prepare_page(self, name: str, file: Path) -> PreparedPage | None:
-        snippet = self._due.get(Location(name)) if file.suffix == ".ipynb" else None
+        is_notebook = name in self.site.pages and self.site.pages[name].is_notebook
+        snippet = self._due.get(Location(name)) if is_notebook else None
         if isinstance(snippet, Snippet):
             from kerneldocs.render.notebook import with_outputs  # It imports nbformat.
 
@@ -139,13 +158,13 @@ class Build:
                 result = self._result(snippet)
                 notebook = with_outputs(read_notebook(name, read_text(file, name)), result)
                 label = result.origin.label if result else NOT_RUN_YET.label
-                return PreparedPage(self._keep(notebook, file.suffix), label)
+                return PreparedPage(self._keep(notebook, ".ipynb"), label)
             except UserError as error:
                 self._unreadable[name] = self._note(error, snippet.location)
         if problem := self._unreadable.get(name):
-            empty = _EMPTY_NOTEBOOK if file.suffix == ".ipynb" else ""
-            return PreparedPage(self._keep(empty, file.suffix), problem=problem)
-        if file.suffix == ".ipynb" and name in self.site.found.saved_notebooks:
+            empty = (_EMPTY_NOTEBOOK, ".ipynb") if is_notebook else ("", file.suffix)
+            return PreparedPage(self._keep(*empty), problem=problem)
+        if name in self.site.found.saved_notebooks:
             return PreparedPage(file, "Saved outputs: this notebook was not run")
         return None
 
@@ -170,14 +189,6 @@ class Build:
             self._store.put(_HIGHLIGHTS, self._highlights.used)
         self._store.drop_old()
 
-    def _shown(self, snippet: Snippet) -> Steps[Result]:
-        try:
-            return (yield from self._devices.shown(snippet))
-        except NotRunYet:
-            with contextlib.suppress(Unavailable):
-                check_accepted(snippet, (yield from self._devices.check(snippet, None)))
-            raise
-
     def _result(self, snippet: Snippet) -> Result | None:
         """None for a snippet that has not run yet."""
         try:
@@ -193,7 +204,7 @@ class Build:
     def _value(self, value: Quote, snippet: Snippet, shown: Result) -> str:
         if value not in self._values:
             try:
-                text, origin = value_of(value, snippet, shown, self.site)
+                text, origin = value_of(value, snippet, shown, self._sites[snippet.location])
                 title = origin.label
             except NotMeasuredYet as error:
                 self.warnings.append(error)
@@ -246,3 +257,12 @@ class Build:
         if not isinstance(error, NotReached):
             self.problems.append(problem)
         return problem
+
+
+def _shown(snippet: Snippet, devices: Devices) -> Steps[Result]:
+    try:
+        return (yield from devices.shown(snippet))
+    except NotRunYet:
+        with contextlib.suppress(Unavailable):
+            check_accepted(snippet, (yield from devices.check(snippet, None)))
+        raise

@@ -5,7 +5,6 @@ import hashlib
 from typing import TYPE_CHECKING
 
 from kerneldocs.languages.frameworks import FRAMEWORKS
-from kerneldocs.languages.project_modules import ProjectModules
 from kerneldocs.languages.registry import language_of
 from kerneldocs.languages.routes import require_toolkit
 from kerneldocs.model.errors import Unavailable, UserError
@@ -20,7 +19,7 @@ if TYPE_CHECKING:
 class OwedRuns:
     def __init__(self, site: "Site") -> None:
         self._site = site
-        self.modules = ProjectModules(site.project)
+        self.modules = site.modules
 
     def __contains__(self, snippet: Snippet) -> bool:
         return self.wants_gpu(snippet) and not self._has_fresh_gpu_result(snippet)

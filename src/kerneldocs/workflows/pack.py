@@ -2,7 +2,6 @@
 
 import contextlib
 import hashlib
-import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -73,7 +72,7 @@ def _not_found(site: Site, module: str, source: str) -> UserError:
     folder = site.settings.name_of(Path(site.project.absolute(source)).parent)
     return UserError(
         f"cannot find the project's module `{module}`, so it is not in the pack; "
-        f"install the project, or set PYTHONPATH={shlex.quote(folder)}"
+        f"install the project, or add the setting `paths: [{folder}]`"
     )
 
 

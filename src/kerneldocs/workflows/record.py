@@ -8,6 +8,7 @@ from pathlib import Path
 from kerneldocs.compare.expectation import NotReached, check_outcome
 from kerneldocs.engines.netpbm import with_png
 from kerneldocs.engines.runner import Steps
+from kerneldocs.find import Found
 from kerneldocs.languages.registry import language_of
 from kerneldocs.model.errors import Location, Unavailable, UserError
 from kerneldocs.model.result import Result
@@ -191,8 +192,14 @@ def chosen(site: Site, paths: Sequence[str]) -> tuple[list[Group], list[UserErro
     names: set[str] = set()
     problems: list[UserError] = []
     for path in paths:
-        snippets = [s for s in found.snippets if any(_covers(path, root, at) for at in _places(s))]
-        here = [each for each in found.problems if each.where and _covers(path, root, each.where)]
+        snippets = [
+            s for s in found.snippets if any(_covers(path, root, at) for at in _places(s, found))
+        ]
+        here = [
+            p
+            for p in found.problems
+            if any(_covers(path, root, at) for at in found.places(p.where))
+        ]
         if not snippets and not here:
             raise UserError(f"no snippet lies in {path}; name a page, a snippet's file or a folder")
         names.update(snippet.recording for snippet in snippets)
@@ -200,9 +207,9 @@ def chosen(site: Site, paths: Sequence[str]) -> tuple[list[Group], list[UserErro
     return [group for name, group in site.groups.items() if name in names], problems
 
 
-def _places(snippet: Snippet) -> Iterator[Location]:
-    """Its fence, and each file that holds some of its code."""
-    yield snippet.location
+def _places(snippet: Snippet, found: Found) -> Iterator[Location]:
+    """Its fence and page, and each file that holds some of its code."""
+    yield from found.places(snippet.location)
     for line_map in snippet.line_maps.values():
         places = map(line_map.locate, range(1, len(line_map.lines) + 1))
         files = {line_map.file, *(at.included_file for at in places)}

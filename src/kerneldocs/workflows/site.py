@@ -14,8 +14,9 @@ from kerneldocs.engines.engine import Engine
 from kerneldocs.engines.local import LocalEngine
 from kerneldocs.engines.runner import Runner
 from kerneldocs.engines.via import ViaEngine
-from kerneldocs.find import Page, find
+from kerneldocs.find import Found, Page, Passage, find
 from kerneldocs.languages.measuring import reads_clock
+from kerneldocs.languages.project_modules import ProjectModules
 from kerneldocs.model.errors import UserError
 from kerneldocs.model.result import Result
 from kerneldocs.model.settings import Settings
@@ -27,18 +28,30 @@ from kerneldocs.workflows.owed import OwedRuns
 
 
 class Site:
-    def __init__(self, settings: Settings, pages: Iterable[Page]) -> None:
-        self.settings = settings
-        project = Project.around(*map(str, (settings.root, settings.snippets, settings.docs)))
-        self.project = project.without(str(settings.recordings), str(settings.root / "site"))
-        self.found = find(pages, settings, self.project)
+    def __init__(
+        self, settings: Settings, pages: Iterable[Page | Passage], whole: "Site | None" = None
+    ) -> None:
+        """With `whole`, this is a part of that site: the passages that a page has brought in."""
+        self.settings, self._whole = settings, whole
+        given = list(pages)
+        self.pages = {page.name: page for page in given if isinstance(page, Page)}
+        self.project: Project = whole.project if whole else _project_of(settings)
+        self.found: Found = find(given, settings, self.project, whole.found if whole else None)
 
     @cached_property
     def cache(self) -> Cache:
+        if self._whole:
+            return self._whole.cache
         return Cache(self.settings.cache, self.project, self.settings.snippets)
 
     @cached_property
+    def modules(self) -> ProjectModules:
+        return self._whole.modules if self._whole else ProjectModules(self.project)
+
+    @cached_property
     def recordings(self) -> Recordings:
+        if self._whole:
+            return self._whole.recordings.of(self.found.snippets)
         broken = {problem.where.file for problem in self.found.problems if problem.where}
         return Recordings(self.settings, self.found.snippets, broken, self.cache.digests)
 
@@ -75,6 +88,12 @@ class Site:
 
     def runner(self, *, live: bool = False) -> Runner:
         return Runner(engine_for(self.settings, self.cache.digests), self.cache, live=live)
+
+
+def _project_of(settings: Settings) -> Project:
+    folders = settings.root, settings.snippets, settings.docs, *settings.paths
+    hidden = settings.recordings, settings.root / "site"
+    return Project.around(*map(str, folders)).with_folders(hidden, settings.paths)
 
 
 def engine_for(settings: Settings, digests: Digests, local: Engine | None = None) -> Engine:

@@ -5,8 +5,8 @@ from typing import Any
 
 import click
 
+from kerneldocs.adapters.loading import config_file_in, load_site
 from kerneldocs.adapters.reporting import annotation
-from kerneldocs.adapters.site import config_file_in, load_site
 from kerneldocs.model.errors import UserError
 from kerneldocs.workflows.site import Site
 
