@@ -32,6 +32,10 @@ class NotRunYet(UserError):
     """The snippet cannot run here, and no fresh recording stands in for it."""
 
 
+class RunOwed(NotRunYet):
+    """What is missing is a GPU run that the site owes. Only this is excused by `owed: allow`."""
+
+
 class Devices:
     def __init__(
         self, settings: Settings, site: Site | None = None, *, counted: bool = False
@@ -84,10 +88,10 @@ class Devices:
         # What does not compile never reaches a card.
         if on_cpu and (not needs_gpu or "compile-error" in on_cpu.faults):
             return on_cpu
-        is_owed = needs_gpu or snippet in self._site.owed
-        kind, flag = ("GPU recording", " --device gpu") if is_owed else ("recording", "")
-        raise NotRunYet(
-            f"it has no fresh {kind} and cannot run here: {why.message.rstrip('.')}. "
+        is_owed = snippet in self._site.owed
+        kind, flag = ("GPU ", " --device gpu") if needs_gpu or is_owed else ("", "")
+        raise (RunOwed if is_owed else NotRunYet)(
+            f"it has no fresh {kind}recording and cannot run here: {why.message.rstrip('.')}. "
             f"On a machine where it can, run: {record_command(snippet, flag)}"
         )
 

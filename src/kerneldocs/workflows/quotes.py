@@ -3,11 +3,11 @@
 from kerneldocs.model.result import Origin, Result
 from kerneldocs.model.snippet import Quote, Snippet
 from kerneldocs.render.values import quoted_value, varies_covers
-from kerneldocs.workflows.devices import NotRunYet, record_command
+from kerneldocs.workflows.devices import RunOwed, record_command
 from kerneldocs.workflows.site import Site
 
 
-class NotMeasuredYet(NotRunYet):
+class NotMeasuredYet(RunOwed):
     """Prose quotes a measurement that no GPU has made of this code."""
 
 

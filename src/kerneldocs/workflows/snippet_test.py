@@ -10,10 +10,10 @@ from kerneldocs.languages.registry import language_of
 from kerneldocs.model.emulation import Mode
 from kerneldocs.model.errors import Location, Unavailable, UserError
 from kerneldocs.model.result import Result
-from kerneldocs.model.snippet import Snippet
+from kerneldocs.model.snippet import Quote, Snippet
 from kerneldocs.render.output import output_view
 from kerneldocs.workflows.devices import CpuFellShort, Devices, record_command, shortcoming
-from kerneldocs.workflows.quotes import value_of
+from kerneldocs.workflows.quotes import NotMeasuredYet, value_of
 from kerneldocs.workflows.site import Site
 
 
@@ -27,6 +27,8 @@ class SnippetTest:
         self.unchecked: dict[Location, str] = {}
         # Why the emulator did not check one that a GPU has run.
         self.not_emulated: dict[Location, str] = {}
+        # The values that prose quotes of a snippet, and that wait for a GPU.
+        self.not_measured: dict[Location, list[Quote]] = {}
         self.passed_by = self._devices.passed_by
 
     def start(self, snippet: Snippet) -> Future[None]:
@@ -42,28 +44,38 @@ class SnippetTest:
             if not self._devices.fresh_gpu(snippet):
                 yield from self._check_with_nvidia(snippet, None)
             check_outcome(snippet, recorded := self._devices.fallback(snippet, why))
-            yield from self._check_page(snippet, recorded)
+            not_measured = yield from self._check_page(snippet, recorded)
             if isinstance(why, CpuFellShort):
                 self.not_emulated[snippet.location] = why.message
-            raise
+            raise not_measured or why from None
         check_outcome(snippet, live)
         on_gpu = live if live.origin.saw_gpu else self._fresh_gpu(snippet, live)
-        yield from self._check_page(snippet, on_gpu or live)
+        not_measured = yield from self._check_page(snippet, on_gpu or live)
         emulated = yield from self._check_on_emulator(snippet, live, gpu_ran_it=bool(on_gpu))
         if not on_gpu:
             yield from self._check_with_nvidia(snippet, emulated)
         self._check_recording(snippet, live)
         if emulated and live.origin.saw_gpu and snippet.run.emulator_args is not None:
             self._check_recording(snippet, emulated)
+        if not_measured:
+            raise not_measured
 
     def _fresh_gpu(self, snippet: Snippet, live: Result) -> Result | None:
         is_gpu_code = live.gpu_libraries or snippet.run.needs_gpu
         return self._devices.fresh_gpu(snippet) if is_gpu_code else None
 
-    def _check_page(self, snippet: Snippet, shown: Result) -> Steps[None]:
-        """Check that the output fits the fence's options, and the values that prose quotes."""
+    def _check_page(self, snippet: Snippet, shown: Result) -> Steps[NotMeasuredYet | None]:
+        """Check that the output fits the fence's options, and the values that prose quotes.
+
+        The error of a value that waits for a GPU is returned, since other checks must come first.
+        """
+        not_measured = None
         for quote in snippet.display.quotes:
-            value_of(quote, snippet, shown, self._site)
+            try:
+                value_of(quote, snippet, shown, self._site)
+            except NotMeasuredYet as error:
+                self.not_measured.setdefault(snippet.location, []).append(quote)
+                not_measured = not_measured or error
         output_view(snippet, shown, (yield from self._devices.trace(snippet)))
         yield from self._devices.counts(snippet)
         if snippet.saved and self._site.settings.shows_saved_outputs:
@@ -73,6 +85,7 @@ class SnippetTest:
                     f"Zensical shows its saved outputs, which are out of date\n{diff}\nRun: "
                     f"kerneldocs exec -- jupyter execute --inplace {snippet.location.file}"
                 )
+        return not_measured
 
     def _check_recording(self, snippet: Snippet, live: Result) -> None:
         """Like with like: the other kind of device counts only if this kind has no fresh result."""

@@ -32,6 +32,12 @@ class Status:
     # Both results are fresh, and they do not agree.
     differs: bool = False
 
+    def passes_check(self, *, require_gpu: bool, allows_owed: bool) -> bool:
+        """Paying an owed run makes a recording fresh, so `allows_owed` excuses one that is not."""
+        if self.owed and (require_gpu or allows_owed):
+            return not require_gpu and self.state != "unreadable"
+        return self.state == "fresh"
+
 
 def status_of(snippet: Snippet, site: Site) -> Status:
     recordings, is_owed = site.recordings, snippet in site.owed

@@ -43,8 +43,9 @@ def show_status(site: Site | None, *, check: bool, require_gpu: bool, as_json: b
     else:
         click.echo("\n".join(f"{name:14}{text}" for name, text in tools.items()))
         _show_table(site, statuses, unused, counts)
-    out_of_date = counts["fresh"] < len(statuses) or (require_gpu and counts["owed"])
-    return 1 if problems or (check and out_of_date) else 0
+    allows_owed = bool(site and site.settings.allows_owed)
+    passes = (s.passes_check(require_gpu=require_gpu, allows_owed=allows_owed) for s in statuses)
+    return 1 if problems or (check and not all(passes)) else 0
 
 
 def _unused(site: Site) -> dict[str, bool]:
