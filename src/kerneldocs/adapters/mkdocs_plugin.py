@@ -150,8 +150,10 @@ class KernelDocsPlugin(BasePlugin[PluginConfig]):
     def on_env(self, env: Any, /, *, config: MkDocsConfig, files: Files) -> None:
         self._fill_gaps(files)
         self._stop_snippets()
+        for note in dict.fromkeys(map(str, self._build.notes)):
+            log.info("%s", note)
         for warning in dict.fromkeys(map(str, self._build.warnings)):
-            log.log(self._build.warning_level, "%s", warning)
+            log.warning("%s", warning)
         if self._build.problems:
             report = problem_report(self._build.problems, self._settings.root)
             if not self._serving:

@@ -16,7 +16,7 @@ from kerneldocs.adapters.reporting import annotation
 from kerneldocs.compare.expectation import NotReached
 from kerneldocs.model.errors import Location, Unavailable, UserError
 from kerneldocs.model.snippet import Directive, Snippet
-from kerneldocs.workflows.devices import NotRunYet
+from kerneldocs.workflows.devices import RunOwed
 from kerneldocs.workflows.site import Site
 from kerneldocs.workflows.snippet_test import SnippetTest
 
@@ -131,10 +131,16 @@ class SiteTests:
         tester, where = self.tester, snippet.location
         try:
             tester.start(snippet).result()
+        except RunOwed:
+            self._require_nvidia(where)  # Its test may yet be skipped.
+            raise
         finally:
             item.user_properties += properties_of(snippet, self.site, tester)
-        if where in tester.unchecked and self._config.getoption("kerneldocs_require_nvidia"):
-            raise UserError(f"NVIDIA's compilers must check it, but {tester.unchecked[where]}")
+        self._require_nvidia(where)
+
+    def _require_nvidia(self, where: Location) -> None:
+        if self._config.getoption("kerneldocs_require_nvidia") and where in self.tester.unchecked:
+            raise UserError(f"NVIDIA's compilers must check it, but {self.tester.unchecked[where]}")
 
 
 class PageFile(pytest.File):
@@ -184,7 +190,7 @@ class PageItem(pytest.Item):
         except NotReached as why:
             raise pytest.skip.Exception(why.message, _use_item_location=True) from None
         except UserError as error:
-            if isinstance(error, NotRunYet) and self.tests.site.settings.allows_owed:
+            if isinstance(error, RunOwed) and self.tests.site.settings.allows_owed:
                 raise pytest.skip.Exception(error.message, _use_item_location=True) from None
             problem = error.placed(self.where)
             if command := annotation(problem, self.tests.site.settings.root):

@@ -4,6 +4,7 @@ A generator makes a new extension for each page, so the build that they share is
 """
 
 import atexit
+import logging
 import os
 import shutil
 from functools import partial
@@ -109,7 +110,8 @@ class _SiteBuild:
     def publish(self, generator: Generator) -> None:
         """Write what the page links to, and report what has gone wrong."""
         build = self.build
-        messages = [(build.warning_level, str(warning)) for warning in build.warnings]
+        messages = [(logging.INFO, str(note)) for note in build.notes]
+        messages += [(logging.WARNING, str(warning)) for warning in build.warnings]
         try:
             messages += build.write_files(self._folder)
             for name in OWN_FILES:

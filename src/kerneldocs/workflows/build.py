@@ -2,7 +2,6 @@
 
 import contextlib
 import hashlib
-import logging
 from collections.abc import Mapping
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
@@ -28,7 +27,7 @@ from kerneldocs.render.highlighting import Highlights
 from kerneldocs.render.output import NOT_RUN_YET, output_view
 from kerneldocs.render.pictures import Picture
 from kerneldocs.system.storage import read_text
-from kerneldocs.workflows.devices import Devices, NotRunYet
+from kerneldocs.workflows.devices import Devices, NotRunYet, RunOwed
 from kerneldocs.workflows.late import LateFences, Mark
 from kerneldocs.workflows.quotes import NotMeasuredYet, value_of
 from kerneldocs.workflows.site import Site
@@ -58,7 +57,8 @@ class Build:
         self.problems: list[UserError] = []
         # The snippets that are shown as not run yet.
         self.warnings: list[UserError] = []
-        self.warning_level = logging.INFO if site.settings.allows_owed else logging.WARNING
+        # Those of them that `owed: allow` excuses are only notes.
+        self.notes: list[UserError] = []
         # From the page that is being rendered to the site's root.
         self.root_url = "./"
         self.runner = site.runner()
@@ -194,9 +194,10 @@ class Build:
         try:
             result = self._results[snippet.location].result()
         except NotRunYet as error:
-            if self.site.settings.requires_gpu and not self.site.settings.allows_owed:
+            is_allowed = isinstance(error, RunOwed) and self.site.settings.allows_owed
+            if self.site.settings.requires_gpu and not is_allowed:
                 raise
-            self.warnings.append(error.placed(snippet.location))
+            (self.notes if is_allowed else self.warnings).append(error.placed(snippet.location))
             return None
         check_outcome(snippet, result)
         return result
@@ -207,7 +208,7 @@ class Build:
                 text, origin = value_of(value, snippet, shown, self._sites[snippet.location])
                 title = origin.label
             except NotMeasuredYet as error:
-                self.warnings.append(error)
+                (self.notes if self.site.settings.allows_owed else self.warnings).append(error)
                 text, title = "not measured yet", "Only a GPU can give this value"
             self._values[value] = render_value(text, title)
         return self._values[value]
