@@ -22,6 +22,8 @@ def test_an_installed_copy_builds_and_tests_a_strangers_site(project, tmp_path, 
         package = f"git+{REPOSITORY.as_uri()}"
     installed = tmp_path / "installed"
     project.run("pip", "install", *PIP, "--target", installed, package).passed()
+    for hidden in (".gitignore", ".github/workflows/docs.yml"):
+        assert (installed / "kerneldocs/template" / hidden).is_file()
     project.environment |= {
         "PYTHONPATH": str(installed),
         "KERNELDOCS_NVCC": card["KERNELDOCS_NVCC"],
@@ -37,3 +39,18 @@ def test_an_installed_copy_builds_and_tests_a_strangers_site(project, tmp_path, 
         assert (project.root / "site" / linked.get("href", linked.get("src"))).is_file()
     project.command("record").passed()
     assert "3 passed" in project.run("pytest", "--kerneldocs").passed().stdout
+
+
+@pytest.mark.thorough
+def test_a_new_site_from_a_git_url_passes_untouched(project, tmp_path):
+    require((REPOSITORY / ".git").exists(), "this copy is no git checkout")
+    installed, site = tmp_path / "installed", tmp_path / "my: #1 site"
+    project.run(
+        "pip", "install", *PIP, "--target", installed, f"git+{REPOSITORY.as_uri()}"
+    ).passed()
+    project.environment["PYTHONPATH"] = str(installed)
+    project.command("new", site).passed()
+    requirement = (site / "requirements.txt").read_text()
+    assert requirement.startswith(f"kerneldocs[pytest] @ git+{REPOSITORY.as_uri()}@")
+    project.build("--strict", cwd=site).passed()
+    assert "4 passed" in project.run("pytest", "--kerneldocs", cwd=site).passed().stdout

@@ -68,6 +68,15 @@ def main() -> None:
 
 
 @main.command()
+@click.argument("folder", type=click.Path(path_type=Path, file_okay=False))
+def new(folder: Path) -> int:
+    """Write a site with a snippet, an exercise and a GitHub workflow, and record it."""
+    from kerneldocs.adapters.commands.new import new_site
+
+    return new_site(folder)
+
+
+@main.command()
 @click.argument("file", type=click.Path(path_type=Path))
 @click.argument("args", nargs=-1, type=click.UNPROCESSED)
 @_device_option

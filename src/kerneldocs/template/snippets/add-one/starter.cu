@@ -1,0 +1,3 @@
+__global__ void add_one(const float* inp, float* out, int size) {
+    // Your code goes here.
+}
