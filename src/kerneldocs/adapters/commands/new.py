@@ -47,8 +47,9 @@ def new_site(folder: Path) -> int:
         click.echo(f"In requirements.txt, replace {address} with a git URL that CI can reach.")
     if site.project.root != str(site.settings.root):
         click.echo(
-            f"GitHub reads workflows only at a repository's root. Move .github/workflows/docs.yml "
-            f"to {site.project.root}, and give it this folder as its working directory and paths."
+            f"GitHub reads workflows only at a repository's root, which is {site.project.root}. "
+            "Move .github/workflows/docs.yml there, set its defaults.run.working-directory to the "
+            "site's folder, and put that folder before its paths `site` and `.cache/kerneldocs`."
         )
     if any(snippet in site.owed for snippet in site.found.snippets):
         click.echo(
@@ -74,8 +75,9 @@ def git_address(direct_url: str | None) -> str:
 def _write_new(files: dict[Path, bytes], folder: Path) -> None:
     """A file that is already as wanted is left alone, so a second try finishes the first."""
     there = {*filter(os.path.lexists, files), *filter(None, [config_file_in([folder])])}
+    there |= {above for file in files for above in file.parents if above.is_file()}
     if others := [f for f in sorted(there) if not f.is_file() or f.read_bytes() != files.get(f)]:
-        names = ", ".join(str(file.relative_to(folder)) for file in others)
-        raise UserError(f"{folder} already has {names}, so nothing was written; name a new folder")
+        names = ", ".join(map(str, others))
+        raise UserError(f"{names} would be in the way, so nothing was written; name a new folder")
     for file in files.keys() - there:
         write_atomically(file, files[file])

@@ -26,6 +26,7 @@ jobs:
           restore-keys: kerneldocs-
       - run: pip install -r requirements.txt
       - run: pytest --kerneldocs docs
+      - run: kerneldocs status --check
       - run: mkdocs build --strict
       # To publish the emulator's results, remove `--device gpu` here and `env` above.
       - name: Deploy nothing while a GPU run is owed
