@@ -33,6 +33,8 @@ def test_a_value_that_waits_for_a_gpu_hides_no_other_fault(project):
     assert "-2\n+3" in in_process.verdict(project)
     project.page(*timed("print(2)"), "`output:t toook {}`")
     assert "fits no line" in in_process.verdict(project)
+    project.page(*timed(CUPY_DOUBLE.replace("zeros(3", "zeros(2")))
+    assert "out-of-bounds" in in_process.verdict(project)
 
 
 def test_a_value_that_waits_for_a_gpu_does_not_hide_what_nvrtc_rejects(project):
