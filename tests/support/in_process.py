@@ -49,14 +49,14 @@ def outputs(project, *blocks, **settings):
     return project.outputs()
 
 
-def record(project, *blocks):
+def record(project, *blocks, **settings):
     if blocks:
         project.page(*blocks)
-    assert record_site(site_of(project), ()) == 0
+    assert record_site(site_of(project, **settings), ()) == 0
 
 
-def states(project):
-    site = site_of(project)
+def states(project, **settings):
+    site = site_of(project, **settings)
     return [status_of(snippet, site).state for snippet in site.found.snippets]
 
 

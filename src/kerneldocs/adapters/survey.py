@@ -19,7 +19,7 @@ from mkdocs.utils.meta import get_data
 
 from kerneldocs.adapters.generating import PASSED_BY, plugin_name
 from kerneldocs.adapters.markdown_extension import add_extension
-from kerneldocs.adapters.site import page_name, pages_of
+from kerneldocs.adapters.site import PluginConfig, page_name, pages_of
 from kerneldocs.find import Page, Passage
 from kerneldocs.model.errors import Location
 from kerneldocs.model.settings import Settings
@@ -45,7 +45,7 @@ class _Rendered(BaseException):
     """Ends a build before it writes anything. Plugins take no notice of it, as of an error."""
 
 
-class _Surveyor(BasePlugin[Any]):
+class _Surveyor(BasePlugin[PluginConfig]):
     def __init__(self, settings: Settings, pages: list[Page]) -> None:
         self._settings, self.pages = settings, {page.name: page for page in pages}
 

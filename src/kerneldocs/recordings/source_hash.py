@@ -11,6 +11,7 @@ import re
 from kerneldocs.languages.comments import C_SUFFIXES, without_c_comments
 from kerneldocs.languages.python_syntax import kernel_literals, parse_python
 from kerneldocs.model.program import Program
+from kerneldocs.recordings.docstrings import docstrings_in
 
 # With any of these, a program can print a line's number, its own text or its file's name.
 _SEES_LINES = re.compile(r"__LINE__|__builtin_LINE|source_location")
@@ -45,14 +46,15 @@ def source_hash(program: Program, *, exact: bool = False) -> str:
     return hashlib.sha256(json.dumps(deciding, sort_keys=True).encode()).hexdigest()
 
 
-def code_hash(text: str, path: str) -> str:
+def code_hash(text: str, path: str, *, with_docstrings: bool) -> str:
     """Of a module or header that a run was seen to load."""
     if not (path.endswith(".py") and _SEES_SOURCE.search(text)):
-        text = without_layout(text, path, keep_lines=bool(_SEES_LINES.search(text)))
+        keep_lines = bool(_SEES_LINES.search(text))
+        text = without_layout(text, path, keep_lines=keep_lines, with_docstrings=with_docstrings)
     return hashlib.sha256(text.encode()).hexdigest()
 
 
-def without_layout(text: str, path: str, *, keep_lines: bool) -> str:
+def without_layout(text: str, path: str, *, keep_lines: bool, with_docstrings: bool = True) -> str:
     """When in doubt, the text as it is."""
     if path.endswith(C_SUFFIXES):
         return without_c_comments(text, keep_lines=keep_lines)
@@ -63,6 +65,8 @@ def without_layout(text: str, path: str, *, keep_lines: bool) -> str:
         return text
     for literal, _ in kernel_literals(tree):
         literal.value = without_c_comments(str(literal.value))
+    for docstring in () if with_docstrings else docstrings_in(tree):
+        docstring.value = ""
     # In a notebook, a last semicolon hides the cell's value.
     is_muted = re.search(r";[ \t]*(?:#.*)?\s*(?:#.*\s*)*\Z", text)
     try:

@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 import click
 
 from kerneldocs.adapters.commands.record import record_site
-from kerneldocs.adapters.site import config_file_in, load_site
+from kerneldocs.adapters.loading import config_file_in, load_site
 from kerneldocs.model.errors import UserError
 from kerneldocs.system.compiler import required_compiler
 from kerneldocs.system.storage import write_atomically
