@@ -52,6 +52,34 @@ def test_agreement(how, old, new, agree):
     assert (output_difference(old, new, how, ("old", "new")) is None) == agree
 
 
+@pytest.mark.parametrize(
+    ("line", "is_address"),
+    [
+        ("[<matplotlib.lines.Line2D at {}>]", True),
+        ("{{'a': <__main__.f.<locals>.A object at {}>}}", True),
+        ("<function <lambda> at {}>", True),
+        ('<code object f at {}, file "main.py", line 1>', True),
+        ("<weakref at {0}; to 'A' at {0}>", True),
+        ("<PIL.Image.Image image mode=L size=1x1 at {}>", True),
+        ("<MemoryPointer {} device=0>", True),
+        ("Generator(PCG64) at {}", True),
+        ("{}", False),
+        ("leaked object at {}, 4 bytes", False),
+        ("k<<<1, 1>>> wrote at {}", False),
+        ("<Register value={}>", False),
+        ("<Hash {}>", False),
+    ],
+)
+def test_only_an_address_in_a_repr_may_change(line, is_address):
+    old, new = map(line.format, ("0x7f3a5c2e1b40", "0x55D0C8A1F2E8"))
+    assert (output_difference(old, new, Comparison(), ("a", "b")) is None) == is_address
+
+
+@pytest.mark.parametrize("line", ["<Register at 0x4002100{}>", "<chip.Port at 0x4{}>"])
+def test_a_short_number_in_a_repr_is_compared(line):
+    assert output_difference(line.format(0), line.format(8), Comparison(), ("a", "b"))
+
+
 def test_the_diff_holds_only_what_disagrees():
     diff = output_difference("1.0\n2.0\n", "1.0001\n3.0\n", CLOSE, ("old", "new"))
     assert [line for line in diff.split("\n")[2:] if line[0] in "+-"] == ["-2.0", "+3.0"]

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from html import unescape
 from pathlib import Path
 
+from kerneldocs.compare.addresses import without_addresses
 from kerneldocs.model.result import Output, Result
 from kerneldocs.model.snippet import Comparison, Snippet
 from kerneldocs.system.terminal import trimmed_lines
@@ -86,7 +87,7 @@ def output_difference(old: str, new: str, how: Comparison, names: tuple[str, str
 
 def _lines(output: str, how: Comparison) -> list[str]:
     lines = trimmed_lines(output)
-    return how.varies.masked(lines) if how.varies else lines
+    return [*map(without_addresses, how.varies.masked(lines) if how.varies else lines)]
 
 
 def _changes(before: list[str], after: list[str], tolerance: float) -> list[str]:

@@ -2,6 +2,7 @@
 
 import doctest
 
+from kerneldocs.compare.addresses import without_addresses
 from kerneldocs.compare.outputs import output_difference
 from kerneldocs.languages.scripts.outputs import TRACEBACK
 from kerneldocs.model.errors import UserError
@@ -37,4 +38,5 @@ def _agree_as_in_doctest(step: Step, typed: str, real: str) -> bool:
         bit = doctest.OPTIONFLAGS_BY_NAME[flag[1:]]
         flags = flags | bit if flag[0] == "+" else flags & ~bit
     want, got = ("".join(f"{line}\n" for line in trimmed_lines(text)) for text in (typed, real))
-    return doctest.OutputChecker().check_output(want, got, flags)
+    check = doctest.OutputChecker().check_output
+    return check(want, got, flags) or check(without_addresses(want), without_addresses(got), flags)

@@ -88,7 +88,7 @@ def displayhook(value: object) -> None:
         sys.__displayhook__(value)
         return
     if _is_artist(value):
-        # Its repr holds an address, which differs in every run.
+        # The figure stands for it.
         if isinstance(value, sys.modules["matplotlib.figure"].Figure):
             _show_figure(value, again=True)
     elif (forms := _rich_forms(value)) and can_display():
