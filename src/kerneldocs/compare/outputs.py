@@ -57,7 +57,7 @@ def _compared_text(output: Output) -> str:
         return _shown_in(output.content) or output.text
     if output.kind == "html":
         return f"{output.content}\n"
-    return "" if output.kind == "error" else output.text
+    return output.text if output.kind == "text" else ""
 
 
 def _shown_in(html: str) -> str:

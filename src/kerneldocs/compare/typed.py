@@ -17,7 +17,7 @@ def check_typed(snippet: Snippet, result: Result) -> None:
     """Raises UserError at the first command that printed something else."""
     outputs = result.outputs_of(snippet.part)
     for number, step in enumerate(snippet.steps, 1):
-        texts = (each.text for each in outputs if each.step == number and each.kind != "image")
+        texts = (each.text for each in outputs if each.step == number and each.kind == "text")
         real, typed = plain_text("".join(texts)), step.typed
         if not typed:
             continue

@@ -2,21 +2,32 @@
 
 import os
 import re
+import sys
 from collections.abc import Callable, Iterable, Set
 from dataclasses import is_dataclass, replace
 from pathlib import Path
 from typing import Any, cast
 
+from kerneldocs.languages.language import SCRIPTS
 from kerneldocs.languages.registry import language_of
 from kerneldocs.languages.workspace import Workspace
 from kerneldocs.model.emulation import Trace
 from kerneldocs.model.program import Program
-from kerneldocs.model.result import Read, Result
+from kerneldocs.model.result import Output, Read, Result
 from kerneldocs.system.mirror import Mirror
 
 # The folder of a run that holds an inline snippet's code.
 _INLINE = "inline-snippet"
-_INSTALLED = re.compile(r"""(?<=["\s])[/~][^"\s]*/(?:site-packages|lib/python3\.\d+|standin)/""")
+# A path begins a line, or follows a blank, a quote or a bracket.
+_START = r"""(?<![^\s"'(\[])"""
+# These folders may have blanks in their names.
+_PREFIXES = "|".join(map(re.escape, (sys.prefix, sys.base_prefix)))
+_INSTALLED = re.compile(
+    rf"""{_START}(?:{_PREFIXES}|[/~])[^"\s]*/(?:(?:site|dist)-packages|lib/python3\.\d+|standin)/"""
+)
+_MODULE_FOLDER = re.compile(rf"""{_START}/[^\s"':]*/(?=[\w.-]+\.py(?::|", line )\d)""")
+# A warning about its caller lands in our runner, where Python itself would name "sys:1".
+_IN_RUNNER = re.compile(rf"{re.escape(str(SCRIPTS))}/\w+\.py:\d+(: .*\n(?:\S.*\n)*?)  .*\n")
 
 
 def placed(program: Program, workspace: Workspace, mirror: Mirror, also: Set[str]) -> Workspace:
@@ -64,13 +75,22 @@ def without_scratch(result: Result, workspace: Workspace) -> Result:
         return f"{names[match[1]]}{match[2]}".removeprefix("./") if match[1] else ""
 
     result = cast(Result, _with_texts(result, lambda text: path.sub(shown, text)))
-    if result.failure is None:
-        return result
-    # Error messages may be published or committed, so they name no folder of this machine.
-    *earlier, (*outputs, error) = result.parts
-    text, root = _INSTALLED.sub("", error.text), workspace.project.root
-    error = replace(error, text=text if root == "/" else text.replace(f"{root}/", ""))
-    return replace(result, parts=(*earlier, (*outputs, error)))
+    root = workspace.project.root
+    parts = (tuple(_without_machine(output, root) for output in part) for part in result.parts)
+    return replace(result, parts=tuple(parts))
+
+
+def _without_machine(output: Output, root: str) -> Output:
+    """Stderr may be published or committed, so it names no folder of this machine."""
+    if output.kind not in ("stderr", "error"):
+        return output
+    text = _INSTALLED.sub("", _IN_RUNNER.sub(r"sys:1\1", output.text))
+    text = text if root == "/" else text.replace(f"{root}/", "")
+    if output.kind == "stderr":
+        home = os.path.expanduser("~").rstrip("/")
+        text = _MODULE_FOLDER.sub("", text)
+        text = re.sub(rf"{_START}{re.escape(home)}/", "~/", text) if home else text
+    return replace(output, text=text)
 
 
 def _with_texts(value: Any, change: Callable[[str], str]) -> Any:

@@ -1,5 +1,6 @@
 """Runs a program with the emulator listening, for CUDA C++ and Python alike."""
 
+import re
 from dataclasses import replace
 
 from kerneldocs.emulator.build import build_program
@@ -10,6 +11,10 @@ from kerneldocs.model.job import Job
 from kerneldocs.model.result import TIMED, Origin, Result, result_of
 
 _EMULATOR = Origin("emulator")
+# A note of the emulator's runtime, or a warning of the libraries that stand in for CuPy and Numba.
+_OWN_MESSAGE = re.compile(
+    r"^(?:.*:\d+: note: .*\n|.*/kerneldocs/emulator/.*:\d+: \w*Warning: .*\n(?:  .*\n)?)", re.M
+)
 
 
 def run_cuda(job: Job, workspace: Workspace) -> Result:
@@ -46,7 +51,7 @@ def with_report(result: Result, workspace: Workspace) -> Result:
         origin = replace(origin, detail=", ".join(filter(None, (origin.detail, TIMED))))
     if not report.unsupported:
         return replace(
-            result,
+            _with_own_messages_apart(result) if origin.processor != "cpu" else result,
             origin=origin,
             findings=report.findings,
             trace=report.trace,
@@ -54,3 +59,17 @@ def with_report(result: Result, workspace: Workspace) -> Result:
         )
     shown = [[output for output in part if output.kind != "error"] for part in result.parts]
     return result_of(origin, shown, unsupported(_EMULATOR, report.unsupported).failure)
+
+
+def _with_own_messages_apart(result: Result) -> Result:
+    """A GPU would not write these to stderr, so a page must not show them as the program's."""
+    parts, warnings = [], result.warnings
+    for part in result.parts:
+        outputs = []
+        for output in part:
+            if output.kind == "stderr":
+                warnings += "".join(_OWN_MESSAGE.findall(output.text))
+                output = replace(output, text=_OWN_MESSAGE.sub("", output.text))
+            outputs += [output] if output.text or output.kind != "stderr" else []
+        parts.append(tuple(outputs))
+    return replace(result, parts=tuple(parts), warnings=warnings)

@@ -4,9 +4,9 @@ import bisect
 import json
 import os
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import zip_longest
+from itertools import groupby, zip_longest
 from pathlib import Path
 
 from kerneldocs.languages import routes
@@ -125,7 +125,9 @@ class MonitoredRun:
         return "\n".join(said.splitlines()[-6:]) if result.failure else ""
 
     def _result(self, finished: Finished) -> Result:
-        parts, failure = self._parts(finished.stdout), failure_of(finished)
+        parts, failure = self._parts(finished), failure_of(finished)
+        # If it failed, its error is what the last block or command wrote to stderr.
+        said = [o for o in parts[-1] if o.kind == "stderr" and o.step == self._last_step]
         can_be_explained = self._is_shell and not finished.limit
         if can_be_explained and (missing := self.records["missing"]):
             failure = Failure("failure", f"runs `{missing[0]}`, which is not installed")
@@ -147,8 +149,11 @@ class MonitoredRun:
             for line in self.records["line"]:
                 # A syntax error stops the program before its first block, wherever it stands.
                 parts = [[] for _ in range(bisect.bisect(self._program.part_starts, int(line)) + 1)]
-        stderr = finished.stderr + "".join(self.records["guard"])
-        return result_of(self.workspace.origin, parts, failure, stderr)
+        origin, guard = self.workspace.origin, "".join(self.records["guard"])
+        if failure is None:
+            return replace(result_of(origin, parts), warnings=guard)
+        parts[-1] = [o for o in parts[-1] if o.kind != "stderr" or o.step != self._last_step]
+        return result_of(origin, parts, failure, "".join(output.text for output in said) + guard)
 
     def _read_log(self) -> None:
         log = os.fsdecode(self._log.read_bytes()) if self._log.exists() else ""
@@ -167,19 +172,33 @@ class MonitoredRun:
         if not self.records["started"]:
             self.workspace.observed.append(("unknown", ""))
 
-    def _parts(self, stdout: str) -> list[list[Output]]:
+    def _parts(self, finished: Finished) -> list[list[Output]]:
         """Each boundary in stdout marks the place of the next event."""
-        first, *texts = stdout.split(self._boundary)
-        events = self._events.read_text("utf-8").split("\n") if texts else []
-        parts = [[*printed(first)]]
-        for text, event in zip_longest(texts, events[: len(texts)]):
-            shown = list(printed(text))
-            if event == outputs.NEXT_STEP:
-                self._steps_run, self._last_step = self._steps_run + 1, self._last_step + 1
-            elif event:
-                shown[:0] = filter(None, [from_jupyter(json.loads(event))])
-            else:
-                parts.append([])
-                self._last_step = 0
-            parts[-1] += (replace(output, step=self._last_step) for output in shown)
+        has_events = self._boundary in finished.stdout
+        events = iter(self._events.read_text("utf-8").split("\n") if has_events else ())
+        parts: list[list[Output]] = [[]]
+
+        def add(*shown: Output | None) -> None:
+            parts[-1] += (replace(output, step=self._last_step) for output in shown if output)
+
+        for is_stderr, written in _in_order(finished, outputs.mark_of(self._boundary)):
+            first, *texts = written.split(self._boundary)
+            add(*([Output("stderr", written)] if is_stderr else printed(first)))
+            for text in () if is_stderr else texts:
+                if (event := next(events, "")) == outputs.NEXT_STEP:
+                    self._steps_run, self._last_step = self._steps_run + 1, self._last_step + 1
+                elif event:
+                    add(from_jupyter(json.loads(event)))
+                else:
+                    parts.append([])
+                    self._last_step = 0
+                add(*printed(text))
         return parts
+
+
+def _in_order(finished: Finished, mark: str) -> Iterator[tuple[bool, str]]:
+    """Each run of text of one stream, after whether it is stderr."""
+    pairs = zip_longest(finished.stdout.split(mark), finished.stderr.split(mark), fillvalue="")
+    pieces = ((bool(stream), text) for pair in pairs for stream, text in enumerate(pair) if text)
+    for is_stderr, group in groupby(pieces, lambda piece: piece[0]):
+        yield is_stderr, "".join(text for _, text in group)

@@ -29,9 +29,9 @@ def image_content(media_type: str, data: bytes) -> str:
 
 
 def from_jupyter(output: Mapping[str, Any]) -> Output | None:
-    """None for what a page does not show, such as stderr."""
+    """None for an output that holds nothing."""
     if output["output_type"] == "stream":
-        return Output("text", output["text"]) if output["name"] == "stdout" else None
+        return Output("text" if output["name"] == "stdout" else "stderr", output["text"])
     if output["output_type"] == "error":
         return Output("text", f"{output['ename']}: {output['evalue']}\n")
     if not (data := output.get("data")):
@@ -49,7 +49,7 @@ def from_jupyter(output: Mapping[str, Any]) -> Output | None:
 
 def to_jupyter(output: Output) -> dict[str, Any]:
     if not output.media_type:
-        name = "stderr" if output.kind == "error" else "stdout"
+        name = "stdout" if output.kind == "text" else "stderr"
         return {"output_type": "stream", "name": name, "text": output.text}
     size = {"width": output.width, "height": output.height}
     size = {side: pixels for side, pixels in size.items() if pixels}

@@ -74,9 +74,9 @@ class Origin:
 
 @dataclass(frozen=True)
 class Output:
-    """One thing that a program showed. An error holds a compiler's messages or stderr."""
+    """One thing that a program showed. An error holds a compiler's messages or its last words."""
 
-    kind: Literal["text", "image", "html", "error"]
+    kind: Literal["text", "image", "html", "stderr", "error"]
     # For an image or markup, its plain-text form.
     text: str = ""
     # Of `content`, such as "image/png" or "text/latex".
@@ -139,7 +139,7 @@ class Result:
     parts: tuple[tuple[Output, ...], ...] = ((),)
     # After a failure, the last part ends with an error output.
     failure: Failure | None = None
-    # The stderr of a program that did not fail.
+    # What we or the emulator had to say of a program that did not fail. No page shows it.
     warnings: str = ""
     findings: tuple[Finding, ...] = ()
     trace: Trace | None = None
@@ -165,7 +165,13 @@ class Result:
 
     @property
     def stderr(self) -> str:
-        return self.warnings + "".join(each.text for each in self.outputs if each.kind == "error")
+        texts = (each.text for each in self.outputs if each.kind in ("stderr", "error"))
+        return self.warnings + "".join(texts)
+
+    @property
+    def has_kept_stderr(self) -> bool:
+        """The releases that noted no time kept only the stderr of a failure."""
+        return bool(self.time)
 
     @property
     def faults(self) -> frozenset[str]:
@@ -196,11 +202,11 @@ def result_of(
     failure: Failure | None = None,
     stderr: str = "",
 ) -> Result:
-    """Make a result, with stderr in the place that its failure decides."""
+    """Make a result that ends with `stderr`, which after a failure is its error."""
     *earlier, last = map(tuple, parts)
-    if failure:
-        return Result(origin, (*earlier, (*last, Output("error", stderr))), failure)
-    return Result(origin, (*earlier, last), warnings=stderr)
+    if failure or stderr:
+        last += (Output("error" if failure else "stderr", stderr),)
+    return Result(origin, (*earlier, last), failure)
 
 
 def printed(text: str) -> tuple[Output, ...]:

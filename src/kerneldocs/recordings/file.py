@@ -19,6 +19,7 @@ from kerneldocs.model.result import Failure, FailureKind, Origin, Output, Proces
 from kerneldocs.recordings import format1
 from kerneldocs.recordings.recording import Recorded, Recording, time_of
 from kerneldocs.system.storage import write_atomically
+from kerneldocs.system.terminal import plain_text
 
 FORMAT = 3
 
@@ -32,7 +33,7 @@ class Unreadable(UserError):
 
 class _Output(msgspec.Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
     block: Annotated[int, msgspec.Meta(ge=1, le=100_000)] = 1
-    kind: Literal["text", "image", "html", "error"] = "text"
+    kind: Literal["text", "image", "html", "stderr", "error"] = "text"
     name: str = ""
     media_type: str = ""
     file: Annotated[str, msgspec.Meta(pattern=r"^[^/\\]*$")] = ""
@@ -163,6 +164,9 @@ def _to_fields(recorded: Recorded, stem: str, images: dict[str, bytes]) -> _Resu
                 digest = hashlib.sha256(data).hexdigest()[:12]
                 file = f"{stem}.{digest}{IMAGE_SUFFIXES[output.media_type]}"
                 images[file], output = data, replace(output, content="")
+            elif output.kind == "stderr":
+                # A progress bar would store each of its states.
+                output = replace(output, text=plain_text(output.text))
             outputs.append(_Output(block=block, file=file, **vars(output)))
     failure, ran = result.failure, time_of(result)
     return _Result(

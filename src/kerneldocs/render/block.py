@@ -4,6 +4,7 @@ import difflib
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import groupby
 
 from markupsafe import Markup
 
@@ -37,8 +38,10 @@ class Links:
 def render_snippet(snippet: Snippet, view: OutputView, highlight: Highlighter, links: Links) -> str:
     program, display = snippet.program, snippet.display
     code, whole = Markup(), []
+    transcript, stderr_lines = _transcript(snippet, view)
     if shown := display.code:
         marked = [*(display.hl_lines or "").split(), *_changed_lines(snippet, shown)]
+        marked += stderr_lines
         # A finding's line is where a mistake shows, which need not be where it was made.
         hl_lines = " ".join(map(str, marked or _finding_lines(snippet, view, shown)))
         options = {"title": display.title, "linenums": display.linenums, "hl_lines": hl_lines}
@@ -48,7 +51,7 @@ def render_snippet(snippet: Snippet, view: OutputView, highlight: Highlighter, l
             lexer = "cuda"
         text = shown.text
         if snippet.steps:
-            text, lexer = _transcript(snippet, view), program.language
+            text, lexer = transcript, program.language
         code = highlight(Code(text, lexer, options, display.classes))
         code += Markup(ANNOTATIONS if "annotate" in display.classes else "")
         if snippet.part is None:
@@ -67,6 +70,8 @@ def render_snippet(snippet: Snippet, view: OutputView, highlight: Highlighter, l
         whole=whole,
         links=links,
         view=view,
+        # The author's own marks keep the theme's colour.
+        marks_stderr=stderr_lines and not display.hl_lines,
         has_box=has_box or bool(snippet.steps),
         collapsed=display.output == "collapsed",
         command="" if snippet.steps else command,
@@ -91,13 +96,21 @@ def render_problem(problem: UserError) -> str:
     return render_template("problem.html", message=str(problem))
 
 
-def _transcript(snippet: Snippet, view: OutputView) -> str:
-    """Each command, and under it what it really printed."""
+def _transcript(snippet: Snippet, view: OutputView) -> tuple[str, list[int]]:
+    """Each command, and under it what it really printed. The numbers are the lines of stderr."""
     text = ""
+    stderr_lines: list[int] = []
     for number, step in enumerate(snippet.steps, 1):
-        lines = trimmed_lines(plain_text("".join(o.text for o in view.printed if o.step == number)))
-        text += step.shown + "".join(f"{line}\n" for line in lines) + "\n" * step.is_spaced
-    return text.rstrip("\n") + "\n"
+        text += step.shown
+        own = (output for output in view.printed if output.step == number)
+        for kind, group in groupby(own, lambda output: output.kind):
+            lines = trimmed_lines(plain_text("".join(output.text for output in group)))
+            if kind == "stderr":
+                first = text.count("\n") + 1
+                stderr_lines += range(first, first + len(lines))
+            text += "".join(f"{line}\n" for line in lines)
+        text += "\n" * step.is_spaced
+    return text.rstrip("\n") + "\n", stderr_lines
 
 
 def _lexer(snippet: Snippet, source: Source) -> str:

@@ -6,6 +6,7 @@ Without them, and in the theme's own markup, a notebook has the site's colours a
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import nbformat
@@ -13,6 +14,8 @@ from bs4 import BeautifulSoup, Tag
 
 from kerneldocs.model.mime import to_jupyter
 from kerneldocs.model.result import Result
+from kerneldocs.render.streams import with_stderr
+from kerneldocs.system.terminal import plain_text
 
 _MATHS = re.compile(r"\$|\\[(\[]|\\begin\{")
 _EDITOR_PARTS = (
@@ -25,11 +28,14 @@ _TEXT_WRAPPERS = (
 )
 
 
-def with_outputs(notebook: Any, result: Result | None) -> str:
+def with_outputs(notebook: Any, result: Result | None, *, stderr: bool) -> str:
     """The notebook's text, with the run's outputs in place of those that it was saved with."""
     cells = (cell for cell in notebook.cells if cell.cell_type == "code")
     for number, cell in enumerate(cells):
-        outputs = map(to_jupyter, result.outputs_of(number) if result else ())
+        shown = with_stderr(result.outputs_of(number) if result else (), is_shown=stderr)
+        # A progress bar ends as on a terminal. Other text keeps its colours.
+        shown = [replace(o, text=plain_text(o.text)) if "\r" in o.text else o for o in shown]
+        outputs = map(to_jupyter, shown)
         cell.update(outputs=list(outputs), execution_count=number + 1 if result else None)
     # Without it, mkdocs-jupyter colours the code as that of the last notebook that had one.
     kernel = {"name": "python3", "display_name": "Python 3"}

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
+from typing import ClassVar
 
 from markupsafe import Markup
 
@@ -13,10 +14,18 @@ from kerneldocs.render.chart import Chart, chart_of
 from kerneldocs.render.map import render_map
 from kerneldocs.render.markup import Sanitised, from_html, from_markdown
 from kerneldocs.render.pictures import Picture, picture_of
+from kerneldocs.render.streams import with_stderr
 from kerneldocs.render.tables import Table, layout
 from kerneldocs.system.terminal import plain_text
 
-Piece = str | Table | Chart | Picture | Sanitised
+
+@dataclass(frozen=True)
+class Stderr:
+    kind: ClassVar[str] = "stderr"
+    text: str
+
+
+Piece = str | Stderr | Table | Chart | Picture | Sanitised
 
 
 @dataclass(frozen=True)
@@ -36,7 +45,7 @@ class OutputView:
 
     @property
     def is_rich(self) -> bool:
-        return not all(isinstance(piece, str | Table) for piece in self.pieces)
+        return not all(isinstance(piece, str | Stderr | Table) for piece in self.pieces)
 
     @property
     def is_empty(self) -> bool:
@@ -53,7 +62,11 @@ NOT_RUN_YET = OutputView(
 def output_view(snippet: Snippet, result: Result, trace: Trace | None) -> OutputView:
     """Raises UserError where the output does not fit the fence's options."""
     outputs, how = snippet.outputs_in(result), snippet.comparison
-    printed = [output for output in outputs if output.step and output.kind == "text"]
+    if how.any_order or snippet.display.output == "markdown":
+        # Stderr must not cut the text that is sorted or rendered as a whole.
+        outputs.sort(key=lambda output: output.kind == "stderr")
+    outputs = with_stderr(outputs, is_shown=snippet.display.stderr)
+    printed = [output for output in outputs if output.step and output.kind in ("text", "stderr")]
     text = plain_text("".join(output.text for output in outputs if output.kind == "text"))
     at_fault = bool(result.faults) and snippet.part == snippet.faulty_part
     if snippet.display.table and (text.strip() or not at_fault):
@@ -70,12 +83,13 @@ def output_view(snippet: Snippet, result: Result, trace: Trace | None) -> Output
         no_gpu = "" if result.origin.is_gpu else ", and these are no GPU figures"
         notes.append(f"Some values vary from run to run{no_gpu}.")
     failure = result.failure if at_fault and not result.findings else None
+    error = "".join(output.text for output in result.outputs if output.kind == "error")
     return OutputView(
         result.origin.label,
         pieces,
         result.findings if at_fault else (),
         f"It {failure.reason}." if failure else "",
-        plain_text(result.stderr).strip("\n") if failure else "",
+        plain_text(error).strip("\n") if failure else "",
         notes,
         Markup(render_map(trace, snippet.run.map.shape) if trace and snippet.run.map else ""),
         printed=printed,
@@ -99,6 +113,8 @@ def _in_order(snippet: Snippet, outputs: Sequence[Output]) -> Iterator[Piece]:
                 yield from _displayed(Output("html", text, "text/markdown", text), None)
             else:
                 yield from layout(text, False, any_order=snippet.comparison.any_order)
+        elif kind == "stderr":
+            yield Stderr("".join(output.text for output in group).strip("\n"))
         elif kind != "error":
             for output in group:
                 yield from _displayed(output, snippet.display.alt)

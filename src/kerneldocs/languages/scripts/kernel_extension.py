@@ -1,9 +1,11 @@
 """The IPython extension that a notebook's kernel loads."""
 
+import functools
 import os
 import sys
 import tempfile
 import threading
+from collections.abc import Callable
 from typing import Any
 
 from kerneldocs.languages.scripts import monitor
@@ -31,6 +33,7 @@ def load_ipython_extension(shell: Any) -> None:
     # A kernel runs no exit handlers.
     shell.events.register("post_run_cell", lambda _: monitor.current.note_card_use())
     _keep_c_output_in_step()
+    _keep_streams_in_order()
 
 
 def _keep_c_output_in_step() -> None:
@@ -59,3 +62,18 @@ def _keep_c_output_in_step() -> None:
         flush()
 
     stream.write, stream.flush = write_after_c, flush_with_c
+
+
+def _keep_streams_in_order() -> None:
+    """ipykernel buffers stdout and stderr apart, so a warning could overtake an earlier print."""
+    last: Any = sys.stdout
+
+    def write_in_turn(stream: Any, write: Callable[[str], int], text: str) -> int:
+        nonlocal last
+        previous, last = last, stream
+        if previous is not stream:
+            previous.flush()
+        return write(text)
+
+    for stream in (sys.stdout, sys.stderr):
+        vars(stream)["write"] = functools.partial(write_in_turn, stream, stream.write)

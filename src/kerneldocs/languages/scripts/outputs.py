@@ -1,11 +1,13 @@
 """Tells, from inside a program, where each block's output ends and what it displays.
 
 An event goes to a file, and a random boundary in stdout marks its place among the printed text.
+A shorter mark goes to both stdout and stderr, and tells the order of what they hold.
 """
 
 import os
 import sys
 from collections.abc import Callable, Mapping
+from typing import TextIO
 
 # Its lines: the boundary, the file of events, and a Program's part_starts, step_starts, may_raise.
 VARIABLE = "KERNELDOCS_OUTPUTS"
@@ -16,6 +18,8 @@ TRACEBACK = "Traceback (most recent call last):\n  ...\n"
 # Set where stdout is captured, so that figures and objects may be displayed in it.
 DISPLAY_VARIABLE = "KERNELDOCS_DISPLAY"
 _displaying_process = 0
+# What stdout and stderr led to when the program began.
+_pipes: list[int] = []
 before_next_part: list[Callable[[], None]] = []
 
 
@@ -58,13 +62,48 @@ class Outputs:
                 pass
         with open(self.file, "a", encoding="utf-8") as events:
             events.write(f"{event}\n")
+        self.mark_streams()
         os.write(1, self._boundary.encode())
+
+    def mark_streams(self) -> None:
+        # A mark must not land in a file that the program has put in a stream's place.
+        if _pipes and _pipes == _open_pipes():
+            for descriptor in (1, 2):
+                os.write(descriptor, mark_of(self._boundary).encode())
+
+
+def mark_of(boundary: str) -> str:
+    """It is short, since each line of stderr has one, and they count towards the output limit."""
+    return f"\x1f{boundary[:3]}"
 
 
 def claim_display() -> None:
     """Only the program's first process displays, since another's stdout may lead anywhere."""
     global _displaying_process
     _displaying_process = os.getpid() if os.environ.pop(DISPLAY_VARIABLE, "") else 0
+    if _displaying_process:
+        _pipes[:] = _open_pipes()
+        _mark_lines(sys.stderr, Outputs())
+
+
+def _mark_lines(stream: TextIO, outputs: Outputs) -> None:
+    """A line takes its place when it ends, so that a progress bar stays in one piece."""
+    write = stream.write
+
+    def write_and_mark(text: str) -> int:
+        count = write(text)
+        if "\n" in text:
+            outputs.mark_streams()
+        return count
+
+    vars(stream)["write"] = write_and_mark
+
+
+def _open_pipes() -> list[int]:
+    try:
+        return [os.fstat(descriptor).st_ino for descriptor in (1, 2)]
+    except OSError:
+        return []
 
 
 def can_display() -> bool:

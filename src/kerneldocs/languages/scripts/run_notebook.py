@@ -3,12 +3,15 @@
 Usage: run_notebook.py FILE, where FILE holds the cells' code one after another.
 """
 
+import logging
 import os
+import re
 import sys
 import tempfile
+import warnings
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
@@ -20,8 +23,12 @@ from kerneldocs.languages.scripts import monitor
 from kerneldocs.languages.scripts.kernel_extension import CommandFailed
 from kerneldocs.languages.scripts.outputs import Outputs
 
+# The kernel names a cell's code after a temporary file.
+_CELL_FILE = re.compile(r"""[^\s"']*/ipykernel_\d+/\d+\.py""")
 
-def main() -> None:
+
+def main(log: IO[str]) -> None:
+    """`log` has what the kernel's process writes to stderr, which compiled code does too."""
     outputs, build = Outputs(), vars(v4)
     lines = Path(sys.argv[1]).read_bytes().decode().split("\n")
     edges = pairwise([1, *outputs.part_starts, len(lines)])
@@ -34,6 +41,8 @@ def main() -> None:
     def on_cell_start(cell: Any, cell_index: int, **_: object) -> None:
         if cell_index:
             outputs.next_part()
+        else:
+            log.read()  # So far, it has only the kernel's own messages.
         if cell.source.startswith(("%%bash", "%%sh", "%%script")):
             monitor.current.note_command(cell.source)
 
@@ -49,6 +58,9 @@ def main() -> None:
                 # A `!` command runs on a terminal, which ends its lines so.
                 printed += (text := output["text"].replace("\r\n", "\n"))
                 print(end=text)
+            else:
+                sys.stderr.write(_CELL_FILE.sub("<cell>", output["text"]))
+        sys.stderr.write(log.read())
         errors = {output.ename: output.evalue for output in cell.outputs if "ename" in output}
         before, rejections = rejections, monitor.current.count("rejected")
         # Python code may start nvcc and pass over its failure.
@@ -70,7 +82,6 @@ def main() -> None:
         timeout=None,
         # After this many seconds nbclient drops a cell's late output. Our own limit comes first.
         iopub_timeout=10**6,
-        coalesce_streams=True,
         extra_arguments=[
             "--HistoryManager.enabled=False",
             "--IPKernelApp.capture_fd_output=False",
@@ -80,12 +91,19 @@ def main() -> None:
         on_cell_executed=on_cell_executed,
     )
     try:
-        client.execute(cleanup_kc=True)
+        with open(log.name, "ab") as stderr:
+            client.execute(cleanup_kc=True, stderr=stderr)
     except CellExecutionError as error:
         monitor.current.note_exception(error.ename)
         sys.exit(error.traceback.rpartition("------------------\n")[2].strip())
     except DeadKernelError:
-        sys.exit("The kernel died.")
+        sys.exit(f"{log.read()}The kernel died.")
+    except RuntimeError as error:  # The kernel did not start.
+        sys.exit(f"{log.read()}{error}")
 
 
-main()
+# Our stderr stands for the notebook's, so Jupyter's client must keep quiet.
+warnings.simplefilter("ignore")
+logging.disable()
+with tempfile.NamedTemporaryFile("r", encoding="utf-8", errors="replace", newline="") as file:
+    main(file)
