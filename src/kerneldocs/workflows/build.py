@@ -156,7 +156,8 @@ class Build:
 
             try:
                 result = self._result(snippet)
-                notebook = with_outputs(read_notebook(name, read_text(file, name)), result)
+                saved = read_notebook(name, read_text(file, name))
+                notebook = with_outputs(saved, result, stderr=snippet.display.stderr)
                 label = result.origin.label if result else NOT_RUN_YET.label
                 return PreparedPage(self._keep(notebook, ".ipynb"), label)
             except UserError as error:
