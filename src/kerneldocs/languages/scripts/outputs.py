@@ -6,7 +6,7 @@ A shorter mark goes to both stdout and stderr, and tells the order of what they 
 
 import os
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import TextIO
 
 # Its lines: the boundary, the file of events, and a Program's part_starts, step_starts, may_raise.
@@ -52,6 +52,17 @@ class Outputs:
         import json  # Few programs display anything, and it is slow to import.
 
         self._emit(json.dumps(output))
+
+    def update(self, displayed: Iterable[Mapping[str, object]]) -> None:
+        """Replace all that has been displayed, in its order, with what it has become."""
+        import json
+
+        newer = map(json.dumps, displayed)
+        with open(self.file, "a+", encoding="utf-8") as events:
+            events.seek(0)
+            lines = [f"{next(newer)}\n" if line[0] == "{" else line for line in events]
+            events.truncate(0)
+            events.writelines(lines)
 
     def _emit(self, event: str) -> None:
         # The program may have put a buffered stream in place of stdout, or closed it.

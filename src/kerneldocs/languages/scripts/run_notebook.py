@@ -37,6 +37,7 @@ def main(log: IO[str]) -> None:
     for number in outputs.may_raise:
         cells[number].metadata["tags"] = ["raises-exception"]
     rejections = 0
+    displayed: list[Any] = []
 
     def on_cell_start(cell: Any, cell_index: int, **_: object) -> None:
         if cell_index:
@@ -54,6 +55,7 @@ def main(log: IO[str]) -> None:
                 print(f"{output['ename']}: {output['evalue']}")
             elif output["output_type"] != "stream":
                 outputs.display(output)
+                displayed.append(output)
             elif output["name"] == "stdout":
                 # A `!` command runs on a terminal, which ends its lines so.
                 printed += (text := output["text"].replace("\r\n", "\n"))
@@ -100,6 +102,9 @@ def main(log: IO[str]) -> None:
         sys.exit(f"{log.read()}The kernel died.")
     except RuntimeError as error:  # The kernel did not start.
         sys.exit(f"{log.read()}{error}")
+    finally:
+        # nbclient applies a later cell's update_display to these.
+        outputs.update(displayed)
 
 
 # Our stderr stands for the notebook's, so Jupyter's client must keep quiet.
