@@ -11,6 +11,7 @@ import io
 import os
 import sys
 import weakref
+from collections.abc import Callable
 from typing import Any
 
 from kerneldocs.languages.scripts.outputs import Outputs, before_next_part, can_display
@@ -24,6 +25,9 @@ _METHODS = {
     "image/png": "_repr_png_",
     "image/jpeg": "_repr_jpeg_",
 }
+_JUPYTER_BACKENDS = ("inline", "ipympl", "widget", "nbagg", "notebook")
+# In a notebook's kernel, the function that displays data with its metadata.
+in_kernel: Callable[[dict[str, Any], dict[str, Any]], None] | None = None
 # What each figure looked like when it was last shown.
 _shown: "weakref.WeakKeyDictionary[Any, bytes]" = weakref.WeakKeyDictionary()
 
@@ -56,8 +60,19 @@ def watch_figures() -> bool:
 
     Call it as early as possible, so that our exit handler runs before the one that closes them.
     """
-    if not hasattr(sys.modules.get("matplotlib._pylab_helpers"), "Gcf"):
+    manager: Any = getattr(sys.modules.get("matplotlib.backend_bases"), "FigureManagerBase", None)
+    if manager is None:
         return False
+    cannot_show = manager.show
+
+    # The code may choose Agg or another backend that has no window, and so inherits this method.
+    def show_without_window(self: Any) -> None:
+        if _is_ours_to_show():
+            _show_figure(self.canvas.figure)
+        else:
+            cannot_show(self)
+
+    manager.show = show_without_window
 
     @atexit.register
     def show() -> None:
@@ -73,7 +88,8 @@ def watch_figures() -> bool:
 
 def show_open_figures() -> None:
     """Show those that are new, or have changed since they were last shown."""
-    managers = sys.modules["matplotlib._pylab_helpers"].Gcf.get_all_fig_managers()
+    helpers = sys.modules.get("matplotlib._pylab_helpers")
+    managers = helpers.Gcf.get_all_fig_managers() if helpers else []
     for manager in sorted(managers, key=lambda manager: manager.num):
         if manager.canvas.figure.stale or manager.canvas.figure not in _shown:
             _show_figure(manager.canvas.figure)
@@ -98,8 +114,15 @@ def displayhook(value: object) -> None:
     vars(builtins)["_"] = value
 
 
+def _is_ours_to_show() -> bool:
+    """In a kernel, Jupyter's own backends show their figures themselves."""
+    if not in_kernel:
+        return can_display()
+    return not any(name in sys.modules["matplotlib"].get_backend() for name in _JUPYTER_BACKENDS)
+
+
 def _show_figure(figure: Any, *, again: bool = False) -> None:
-    if not can_display() or not (figure.axes or len(figure.get_children()) > 1):
+    if not _is_ours_to_show() or not (figure.axes or len(figure.get_children()) > 1):
         return
     file = io.BytesIO()
     options = {"format": "png", "bbox_inches": "tight", "metadata": {"Software": None}}
@@ -137,4 +160,7 @@ def _display(forms: dict[str, Any], metadata: dict[str, Any]) -> None:
         if isinstance(data, bytes):
             is_binary = kind in ("image/png", "image/jpeg")
             forms[kind] = (binascii.b2a_base64(data, newline=False) if is_binary else data).decode()
-    Outputs().display({"output_type": "display_data", "data": forms, "metadata": metadata})
+    if in_kernel:
+        in_kernel(forms, metadata)
+    else:
+        Outputs().display({"output_type": "display_data", "data": forms, "metadata": metadata})

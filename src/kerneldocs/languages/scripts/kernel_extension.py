@@ -8,7 +8,7 @@ import threading
 from collections.abc import Callable
 from typing import Any
 
-from kerneldocs.languages.scripts import monitor
+from kerneldocs.languages.scripts import display, monitor
 
 # What a shell exits with when it cannot find a command.
 _NOT_FOUND = 127
@@ -32,6 +32,9 @@ def load_ipython_extension(shell: Any) -> None:
     shell.system = checked
     # A kernel runs no exit handlers.
     shell.events.register("post_run_cell", lambda _: monitor.current.note_card_use())
+    # Jupyter loses the figures of a notebook that chooses a backend such as Agg.
+    display.in_kernel = shell.display_pub.publish
+    shell.events.register("post_run_cell", lambda _: display.show_open_figures())
     _keep_c_output_in_step()
     _keep_streams_in_order()
 
