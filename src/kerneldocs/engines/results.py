@@ -12,7 +12,7 @@ import msgspec
 from kerneldocs.engines.remote_main import RESULTS_FORMAT
 from kerneldocs.languages.images import NETPBM
 from kerneldocs.model.errors import UserError
-from kerneldocs.model.mime import IMAGE_SUFFIXES, SVG
+from kerneldocs.model.mime import IMAGE_SUFFIXES, SVG, further_forms
 from kerneldocs.model.result import Read, Result
 from kerneldocs.system.digests import MISSING, Digests
 from kerneldocs.system.process import MEGABYTE
@@ -81,6 +81,8 @@ def validate(result: Result) -> None:
         path = read.path
         if path != posixpath.normpath(path) or path.split("/")[0] in ("", "..") or "\0" in path:
             raise ValueError(f"a result names {path!r}, which lies outside the project")
+    for output in result.outputs:
+        further_forms(output.bundle)
     for output in (output for output in result.outputs if output.kind == "image"):
         if output.media_type not in (*IMAGE_SUFFIXES, NETPBM):
             raise ValueError(f"a result has an image of the type {output.media_type!r}")

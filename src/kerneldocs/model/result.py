@@ -90,6 +90,8 @@ class Output:
     name: str = ""
     # In a transcript, which of its block's commands gave it, from 1.
     step: int = 0
+    # A displayed object's further forms, as JSON with Jupyter's "data" and "metadata".
+    bundle: str = ""
 
 
 @dataclass(frozen=True)

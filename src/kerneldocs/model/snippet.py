@@ -7,6 +7,7 @@ from typing import Literal
 
 from kerneldocs.model.emulation import FINDING_KINDS
 from kerneldocs.model.errors import Location
+from kerneldocs.model.mime import without_scripts
 from kerneldocs.model.patterns import Pattern
 from kerneldocs.model.program import TOOLKIT, Program, Source
 from kerneldocs.model.result import Output, Result
@@ -172,6 +173,8 @@ class Snippet:
         """Its block's outputs, and then the images that it names."""
         named = {output.name: output for output in result.outputs}
         own = (output for output in result.outputs_of(self.part) if not output.name)
+        if self.program.language != "notebook":
+            own = (without_scripts(output) for output in own)
         return [*own, *(named[name] for name in self.display.images if name in named)]
 
     @property

@@ -14,7 +14,7 @@ import tomli_w
 
 from kerneldocs.model.emulation import Finding
 from kerneldocs.model.errors import Location, UserError
-from kerneldocs.model.mime import IMAGE_SUFFIXES, image_bytes, image_content
+from kerneldocs.model.mime import IMAGE_SUFFIXES, further_forms, image_bytes, image_content
 from kerneldocs.model.result import Failure, FailureKind, Origin, Output, Processor, Result
 from kerneldocs.recordings import format1
 from kerneldocs.recordings.recording import Recorded, Recording, time_of
@@ -42,6 +42,7 @@ class _Output(msgspec.Struct, kw_only=True, omit_defaults=True, forbid_unknown_f
     step: int = 0
     content: str = ""
     text: str = ""
+    bundle: str = ""
 
 
 class _Result(msgspec.Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -140,6 +141,7 @@ def _from_fields(fields: _Result, folder: Path) -> Recorded:
             values["content"] = image_content(
                 output.media_type, (folder / output.file).read_bytes()
             )
+        further_forms(output.bundle)  # It raises ValueError if they are damaged.
         parts[output.block - 1].append(Output(**values))
     ran = fields.time and datetime.datetime.combine(fields.date, fields.time, datetime.UTC)
     result = Result(

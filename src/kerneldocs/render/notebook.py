@@ -13,7 +13,8 @@ import nbformat
 from bs4 import BeautifulSoup, Tag
 
 from kerneldocs.model.mime import to_jupyter
-from kerneldocs.model.result import Result
+from kerneldocs.model.result import Output, Result
+from kerneldocs.render.omissions import is_lost, left_out
 from kerneldocs.render.streams import with_stderr
 from kerneldocs.system.terminal import plain_text
 
@@ -33,15 +34,20 @@ def with_outputs(notebook: Any, result: Result | None, *, stderr: bool) -> str:
     cells = (cell for cell in notebook.cells if cell.cell_type == "code")
     for number, cell in enumerate(cells):
         shown = with_stderr(result.outputs_of(number) if result else (), is_shown=stderr)
-        # A progress bar ends as on a terminal. Other text keeps its colours.
-        shown = [replace(o, text=plain_text(o.text)) if "\r" in o.text else o for o in shown]
-        outputs = map(to_jupyter, shown)
+        outputs = (to_jupyter(replace(output, text=_shown_text(output))) for output in shown)
         cell.update(outputs=list(outputs), execution_count=number + 1 if result else None)
     # Without it, mkdocs-jupyter colours the code as that of the last notebook that had one.
     kernel = {"name": "python3", "display_name": "Python 3"}
     kernel |= notebook.metadata.get("kernelspec", {})
     notebook.metadata["kernelspec"] = kernel | {"language": "python"}
     return text_of(notebook)
+
+
+def _shown_text(output: Output) -> str:
+    if is_lost(output) and not output.text.strip():
+        return f"[{left_out(output)}: download the notebook to see it]"
+    # A progress bar ends as on a terminal. Other text keeps its colours.
+    return plain_text(output.text) if "\r" in output.text else output.text
 
 
 def text_of(notebook: Any) -> str:

@@ -13,6 +13,7 @@ from kerneldocs.model.snippet import Snippet
 from kerneldocs.render.chart import Chart, chart_of
 from kerneldocs.render.map import render_map
 from kerneldocs.render.markup import Sanitised, from_html, from_markdown
+from kerneldocs.render.omissions import lacks_stderr, left_out
 from kerneldocs.render.pictures import Picture, picture_of
 from kerneldocs.render.streams import with_stderr
 from kerneldocs.render.tables import Table, layout
@@ -49,7 +50,7 @@ class OutputView:
 
     @property
     def is_empty(self) -> bool:
-        return self.has_run and not (self.pieces or self.findings or self.failure)
+        return self.has_run and not (self.pieces or self.findings or self.failure or self.notes)
 
 
 NOT_RUN_YET = OutputView(
@@ -82,6 +83,10 @@ def output_view(snippet: Snippet, result: Result, trace: Trace | None) -> Output
     if how.varies and how.varies.masked(lines) != lines:
         no_gpu = "" if result.origin.is_gpu else ", and these are no GPU figures"
         notes.append(f"Some values vary from run to run{no_gpu}.")
+    if kinds := dict.fromkeys(filter(None, map(left_out, outputs))):
+        notes.append(f"Left out, as it needs a script: {', '.join(kinds)}.")
+    if lacks_stderr(snippet, result):
+        notes.append("Its stderr was not recorded.")
     failure = result.failure if at_fault and not result.findings else None
     error = "".join(output.text for output in result.outputs if output.kind == "error")
     return OutputView(

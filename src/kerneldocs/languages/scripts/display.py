@@ -107,8 +107,8 @@ def displayhook(value: object) -> None:
         # The figure stands for it.
         if isinstance(value, sys.modules["matplotlib.figure"].Figure):
             _show_figure(value, again=True)
-    elif (forms := _rich_forms(value)) and can_display():
-        _display({**forms, "text/plain": repr(value)}, {})
+    elif can_display() and (forms := _rich_forms(value)):
+        _display(forms if "text/plain" in forms else {**forms, "text/plain": repr(value)}, {})
     else:
         sys.__displayhook__(value)
     vars(builtins)["_"] = value
@@ -144,21 +144,37 @@ def _is_artist(value: object) -> bool:
 
 
 def _rich_forms(value: Any) -> dict[str, Any]:
-    """By IPython's protocol, in which a method may also give a pair of data and metadata."""
+    """By IPython's protocol. A bundle may also hold data, such as Plotly's."""
+    bundle = _form(value, "_repr_mimebundle_", include=None, exclude=None)
+    forms = dict(bundle) if isinstance(bundle, dict) else {}
+    for kind, method in _METHODS.items():
+        data = forms.get(kind) or _form(value, method)
+        forms[kind] = data if isinstance(data, str | bytes) else None
+    return {kind: data for kind, data in forms.items() if data}
 
-    def form(method: str, **arguments: None) -> Any:
-        given = getattr(value, method)(**arguments) if hasattr(type(value), method) else None
-        return given[0] if isinstance(given, tuple) else given
 
-    bundle = form("_repr_mimebundle_", include=None, exclude=None) or {}
-    forms = {kind: bundle.get(kind) or form(method) for kind, method in _METHODS.items()}
-    return {kind: data for kind, data in forms.items() if data and isinstance(data, str | bytes)}
+def _form(value: Any, name: str, **arguments: None) -> Any:
+    """As in IPython, a method's error is shown, and the object's other forms still count."""
+    try:
+        # A class has only its instances' methods, and a mock claims to have any.
+        is_real = not (isinstance(value, type) or hasattr(value, "_kerneldocs_absent_"))
+        method = getattr(value, name, None) if is_real else None
+    except Exception:  # Some objects refuse an unknown attribute with another error.
+        return None
+    try:
+        given = method(**arguments) if callable(method) else None
+    except NotImplementedError:
+        return None
+    except Exception as error:
+        print(f"{type(error).__name__}: {error}")
+        return None
+    return given[0] if isinstance(given, tuple) and given else given  # The second is metadata.
 
 
 def _display(forms: dict[str, Any], metadata: dict[str, Any]) -> None:
     for kind, data in forms.items():
         if isinstance(data, bytes):
-            is_binary = kind in ("image/png", "image/jpeg")
+            is_binary = not kind.startswith(("text/", "image/svg"))
             forms[kind] = (binascii.b2a_base64(data, newline=False) if is_binary else data).decode()
     if in_kernel:
         in_kernel(forms, metadata)

@@ -51,7 +51,7 @@ class Outputs:
         """`output` has the form of a Jupyter output."""
         import json  # Few programs display anything, and it is slow to import.
 
-        self._emit(json.dumps(output))
+        self._emit(json.dumps(output, default=repr))
 
     def update(self, displayed: Iterable[Mapping[str, object]]) -> None:
         """Replace all that has been displayed, in its order, with what it has become."""
