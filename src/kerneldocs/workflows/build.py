@@ -24,6 +24,7 @@ from kerneldocs.render.block import Links, render_problem, render_snippet, rende
 from kerneldocs.render.counts import FILES, render_counts
 from kerneldocs.render.downloads import Download, downloads_of
 from kerneldocs.render.highlighting import Highlights
+from kerneldocs.render.omissions import omissions
 from kerneldocs.render.output import NOT_RUN_YET, output_view
 from kerneldocs.render.pictures import Picture
 from kerneldocs.system.storage import read_text
@@ -201,6 +202,7 @@ class Build:
             (self.notes if is_allowed else self.warnings).append(error.placed(snippet.location))
             return None
         check_outcome(snippet, result)
+        self.warnings += omissions(snippet, result)
         return result
 
     def _value(self, value: Quote, snippet: Snippet, shown: Result) -> str:

@@ -16,6 +16,7 @@ from kerneldocs.model.snippet import Snippet
 from kerneldocs.recordings import format1
 from kerneldocs.recordings.file import Unreadable
 from kerneldocs.recordings.recording import Recorded, Recording, time_of
+from kerneldocs.render.omissions import lacks_stderr
 from kerneldocs.workflows.devices import Devices, NeedsGpu, NotRunYet, shortcoming
 from kerneldocs.workflows.site import Site
 
@@ -157,6 +158,10 @@ class Recorder:
             has_routes = result.origin.saw_gpu or old.result.gpu_libraries == result.gpu_libraries
             is_complete = has_routes and read <= old.inputs.keys()
         if old is None or not (is_complete and self._recordings.freshness.is_fresh(first, old)):
+            return False
+        has_stderr = any(output.kind == "stderr" for output in result.outputs)
+        wanted = (lacks_stderr(s, old.result) or (s.display.stderr and has_stderr) for s in group)
+        if result.has_kept_stderr and not old.result.has_kept_stderr and any(wanted):
             return False
         return self._difference(group, old.result, result, ("", "")) is None
 
