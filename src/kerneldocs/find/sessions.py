@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from kerneldocs.find.regions import MarkedSource
-from kerneldocs.languages.python_syntax import parse_python
+from kerneldocs.languages.python_syntax import awaits, parse_python
+from kerneldocs.languages.scripts.outputs import AWAITS
 from kerneldocs.model.program import Source
 from kerneldocs.model.snippet import Excerpt
 
@@ -54,6 +55,9 @@ def join(blocks: Sequence[MarkedSource], *, echo: bool) -> Joined:
             page_lines.append(page_line)
             own.append(len(program))
         placed.append(tuple(own))
+    if echo and any(awaits(block.source.text) for block in blocks):
+        program.append(AWAITS.rstrip())
+        page_lines.append(page_lines[-1])
     source = Source(blocks[0].source.path, "".join(f"{line}\n" for line in program))
     line_map = replace(blocks[0].line_map, lines=tuple(page_lines))
     return Joined(MarkedSource(source, line_map), tuple(placed))

@@ -11,6 +11,7 @@ from kerneldocs.languages.language import SCRIPTS
 from kerneldocs.languages.monitored import RUNNER, MonitoredLanguage
 from kerneldocs.languages.python_syntax import leading_imports, parse_python
 from kerneldocs.languages.references import References, references
+from kerneldocs.languages.scripts.outputs import AWAITS
 from kerneldocs.languages.workspace import Workspace
 from kerneldocs.model.errors import Unavailable
 from kerneldocs.model.job import Job
@@ -44,7 +45,9 @@ class Python(MonitoredLanguage):
         return ["python", *flags, main, *args]
 
     def python_arguments(self, program: Program, workspace: Workspace) -> Sequence[str | Path]:
-        is_plain = self.name == "python" and not program.part_starts
+        is_plain = self.name == "python" and not (
+            program.part_starts or AWAITS in program.main.text
+        )
         if is_plain and (program.flags or not workspace.mirror):
             return [*program.flags, workspace.main, *program.args]
         return [*program.flags, RUNNER, self.name, workspace.script, workspace.main, *program.args]

@@ -3,6 +3,7 @@
 import ast
 import warnings
 from collections.abc import Iterator
+from inspect import CO_COROUTINE
 from threading import Lock
 
 _KERNEL_CLASSES = ("RawKernel", "RawModule")
@@ -20,6 +21,16 @@ def parse_python(text: str) -> ast.Module | None:
             return ast.parse(text, _FILE_NAME)
         except (SyntaxError, ValueError, RecursionError):
             return None
+
+
+def awaits(text: str) -> bool:
+    """Whether it uses `await`, `async for` or `async with` outside any function."""
+    tree = parse_python(text) if "await" in text or "async" in text else None
+    try:
+        code = tree and compile(tree, _FILE_NAME, "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, True)
+    except (SyntaxError, ValueError, RecursionError):
+        return False
+    return bool(code and code.co_flags & CO_COROUTINE)
 
 
 def leading_imports(tree: ast.Module) -> Iterator[str]:

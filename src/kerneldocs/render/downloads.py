@@ -4,15 +4,25 @@ import hashlib
 import posixpath
 import shutil
 import zipfile
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from kerneldocs.languages.python_syntax import awaits
 from kerneldocs.model.program import Program, Source
 from kerneldocs.system.digests import Digests
 from kerneldocs.system.project import Project
 
 # A larger data file gets a link of its own, so that the site holds it once.
 _LARGEST_ZIPPED = 1 << 20
+_IN_EVENT_LOOP = """\
+# A script cannot await at its top level, so the last line runs the code in an event loop.
+import ast
+import asyncio
+
+CODE = {}
+
+asyncio.run(eval(compile(CODE, "<CODE>", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)))
+"""
 
 
 @dataclass(frozen=True)
@@ -53,7 +63,7 @@ def downloads_of(program: Program, digests: Digests, public: Path) -> list[Downl
 
     together: list[Source] = []
     apart: list[Source] = []
-    for source in program.sources:
+    for source in (_runnable(program), *program.sources[1:]):
         file = Path(digests.project.absolute(source.path))
         if not source.is_data:
             together.append(source)
@@ -64,3 +74,13 @@ def downloads_of(program: Program, digests: Digests, public: Path) -> list[Downl
         stem = posixpath.basename(program.folder) if program.language == "cmake" else ""
         name = f"{stem or posixpath.splitext(name)[0]}.zip"
     return [download(name, together), *(download(posixpath.basename(s.path), [s]) for s in apart)]
+
+
+def _runnable(program: Program) -> Source:
+    """The main file, as `python` can run it."""
+    main = program.main
+    if not (program.is_inline and main.path.endswith(".py") and awaits(main.text)):
+        return main
+    quotes = next((quotes for quotes in ("'''", '"""') if quotes not in main.text), None)
+    literal = f"r{quotes}\n{main.text}{quotes}" if quotes else repr(main.text)
+    return replace(main, text=_IN_EVENT_LOOP.format(literal))

@@ -15,6 +15,8 @@ VARIABLE = "KERNELDOCS_OUTPUTS"
 NEXT_PART, NEXT_STEP = "", "step"
 # How a transcript shows an exception, above its message.
 TRACEBACK = "Traceback (most recent call last):\n  ...\n"
+# The last line of a session that may await at its top level.
+AWAITS = "# This session awaits at its top level, as a notebook may.\n"
 # Set where stdout is captured, so that figures and objects may be displayed in it.
 DISPLAY_VARIABLE = "KERNELDOCS_DISPLAY"
 _displaying_process = 0

@@ -21,10 +21,18 @@ import importlib
 import os
 import traceback
 import types
+from collections.abc import Iterable, Iterator
+from itertools import dropwhile
 
 from kerneldocs.languages.scripts import card_use, monitor
-from kerneldocs.languages.scripts.outputs import TRACEBACK, Outputs
+from kerneldocs.languages.scripts.outputs import AWAITS, TRACEBACK, Outputs
 from kerneldocs.system import launcher
+
+# Source text or statements, the mode to compile them in, and whether an exception is expected.
+Piece = tuple[str | list[ast.stmt], str, bool]
+_MAY_AWAIT = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
+# This is inspect.CO_COROUTINE, whose module is slow to import.
+_COROUTINE = 0x80
 
 
 def forked(modules: list[str], channel: int) -> list[str]:
@@ -74,23 +82,65 @@ def _module_names(folder: str) -> list[str]:
     return files + [name for name in packages if os.path.exists(f"{name}/__init__.py")]
 
 
-def execute(body: list[ast.stmt], file: str, names: dict[str, object], *, echo: bool) -> None:
-    tree = ast.Interactive(body) if echo else ast.Module(body, [])
+def compiled(piece: Piece, file: str, names: dict[str, object]) -> types.CodeType:
+    code, mode, _ = piece
+    body = ast.parse(code, file).body if isinstance(code, str) else code
+    tree = ast.Interactive(body) if mode == "single" else ast.Module(body, [])
     is_postponed = names.get("annotations") is __future__.annotations
     flags = __future__.annotations.compiler_flag if is_postponed else 0
-    exec(compile(tree, file, "single" if echo else "exec", flags, dont_inherit=True), names)
+    result: types.CodeType = compile(tree, file, mode, flags | _MAY_AWAIT, dont_inherit=True)
+    return result
+
+
+async def execute(
+    pieces: Iterable[Piece], file: str, names: dict[str, object]
+) -> BaseException | None:
+    """Returns the error that ends it, since a coroutine cannot raise StopIteration."""
+    for piece in pieces:
+        try:
+            if coroutine := eval(compiled(piece, file, names), names):
+                await coroutine
+        except BaseException as error:
+            if not piece[2]:
+                return error
+            lines = traceback.format_exception_only(error)
+            # A syntax error begins by quoting its line.
+            print(TRACEBACK, *dropwhile(lambda line: line[0] == " ", lines), sep="", end="")
+    return None
+
+
+def run_pieces(pieces: Iterable[Piece], file: str, names: dict[str, object], awaits: bool) -> None:
+    """If any piece awaits, all run in one event loop, as in a notebook. Otherwise there is none."""
+    running, error = execute(pieces, file, names), None
+    if awaits:
+        import asyncio  # It is slow to import.
+
+        error = asyncio.run(running)
+    else:
+        try:
+            running.send(None)
+        except StopIteration as end:
+            error = end.value
+    if error is not None:
+        raise error
 
 
 def run_blocks(file: str, text: bytes, names: dict[str, object], *, are_cells: bool) -> None:
     outputs = Outputs()
+    flags = _MAY_AWAIT if are_cells or text.endswith(AWAITS.encode()) else 0
     try:
-        whole = compile(text, file, "exec", dont_inherit=True)
+        whole = compile(text, file, "exec", flags, dont_inherit=True)
     except SyntaxError as error:
         monitor.current.note("line", str(error.lineno or 1))
         raise
-    if not (outputs.part_starts or are_cells):
+    if outputs.part_starts or flags:
+        pieces = blocks(file, text, outputs, are_cells=are_cells)
+        run_pieces(pieces, file, names, bool(whole.co_flags & _COROUTINE))
+    else:
         exec(whole, names)
-        return
+
+
+def blocks(file: str, text: bytes, outputs: Outputs, *, are_cells: bool) -> Iterator[Piece]:
     statements, starts = ast.parse(text, file).body, [1, *outputs.part_starts]
     for first, end in zip(starts, [*starts[1:], sys.maxsize], strict=True):
         if first > 1:
@@ -99,24 +149,40 @@ def run_blocks(file: str, text: bytes, names: dict[str, object], *, are_cells: b
         if are_cells and body and isinstance(body[-1], ast.Expr):
             rest = text.split(b"\n")[(body[-1].end_lineno or 1) - 1][body[-1].end_col_offset :]
             last = [] if rest.lstrip().startswith(b";") else [body.pop()]
-        execute(body, file, names, echo=False)
-        execute(last, file, names, echo=True)
+        yield body, "exec", False
+        yield last, "single", False
 
 
-def run_prompts(file: str, text: bytes, names: dict[str, object]) -> None:
+def run_prompts(file: str, text: str, names: dict[str, object]) -> None:
     outputs = Outputs()
-    for number, (first, code, begins_part) in enumerate(outputs.steps(text.decode())):
-        if begins_part:
-            outputs.next_part()
-        outputs.next_step()
-        try:
-            execute(ast.parse("\n" * (first - 1) + code, file).body, file, names, echo=True)
-        except Exception as error:
-            if number not in outputs.may_raise:
-                raise
-            lines = traceback.format_exception_only(error)
-            # A syntax error begins by quoting its line.
-            print(TRACEBACK, *(each for each in lines if each[0] != " "), sep="", end="")
+
+    def prompts() -> Iterator[Piece]:
+        for number, (first, code, begins_part) in enumerate(outputs.steps(text)):
+            if begins_part:
+                outputs.next_part()
+            outputs.next_step()
+            yield "\n" * (first - 1) + code, "single", number in outputs.may_raise
+
+    is_async = "await" in text or "async" in text
+    if is_async:
+        from kerneldocs.languages.python_syntax import awaits  # It is slow to import.
+
+        is_async = any(awaits(code) for _, code, _ in outputs.steps(text))
+    run_pieces(prompts(), file, names, is_async)
+
+
+def own_frames(error: Exception, file: str) -> types.TracebackType | None:
+    """Its traceback from the program's file on, without the frames of our scripts."""
+    frames = error.__traceback__
+    kept: list[types.TracebackType] = []
+    while frames:
+        name = frames.tb_frame.f_code.co_filename
+        if name == file or (kept and os.path.dirname(name) != os.path.dirname(monitor.__file__)):
+            kept.append(frames)
+        frames = frames.tb_next
+    for frame in reversed(kept):
+        frame.tb_next, frames = frames, frame
+    return frames
 
 
 def run(language: str, file: str, *argv: str) -> None:
@@ -133,15 +199,13 @@ def run(language: str, file: str, *argv: str) -> None:
         text = source.read()
     try:
         if language == "pycon":
-            run_prompts(file, text, names)
+            run_prompts(file, text.decode(), names)
         else:
             run_blocks(file, text, names, are_cells=language == "notebook")
     except Exception as error:
         # End as Python would, with a traceback that begins in the program's own file.
         monitor.current.note_exception(type(error).__name__)
-        frames = error.__traceback__
-        while frames and frames.tb_frame.f_code.co_filename != file:
-            frames = frames.tb_next
+        frames = own_frames(error, file)
         sys.excepthook(type(error), error.with_traceback(frames), frames)
         sys.exit(1)
     finally:
