@@ -1,6 +1,7 @@
 """Whether a transcript's real output agrees with the output that its author typed."""
 
 import doctest
+import re
 
 from kerneldocs.compare.addresses import without_addresses
 from kerneldocs.compare.outputs import output_difference
@@ -10,6 +11,7 @@ from kerneldocs.model.result import Result
 from kerneldocs.model.snippet import Snippet, Step
 from kerneldocs.system.terminal import plain_text, trimmed_lines
 
+_BLANK_LINE = re.compile(r"^<BLANKLINE>[ \t]*$", re.M)
 _ADVICE = "Correct the typed output, or remove it: the page shows the real one."
 
 
@@ -24,7 +26,9 @@ def check_typed(snippet: Snippet, result: Result) -> None:
         if step.exception is not None and TRACEBACK in real:
             real, typed = real.rpartition(TRACEBACK)[2], step.exception
             if "+IGNORE_EXCEPTION_DETAIL" in step.flags:
-                real, typed = (text.partition(":")[0].rpartition(".")[2] for text in (real, typed))
+                real, typed = (re.split("[:\n]", t)[0].rpartition(".")[2] for t in (real, typed))
+        if "+DONT_ACCEPT_BLANKLINE" not in step.flags:
+            real, typed = (_BLANK_LINE.sub("", text) for text in (real, typed))
         if _agree_as_in_doctest(step, typed, real):
             continue
         names = "typed in the page", result.origin.label

@@ -50,7 +50,9 @@ def read_transcript(
         where = locate(entry.lines[0][0])
         flags = () if language.is_shell else _doctest_flags(entry.code, where)
         skipped = "+SKIP" in flags
-        typed = "" if skipped else "\n".join(entry.typed).rstrip()
+        # doctest passes over a prompt that holds only a comment, and over the text below it.
+        is_comment = not language.is_shell and re.fullmatch(r" *(?:#.*)?\n", entry.code)
+        typed = "" if skipped or is_comment else "\n".join(entry.typed).rstrip()
         shown = "".join(f"{written}\n" for _, written, _ in entry.lines)
         is_spaced = bool(entry.typed) and not entry.typed[-1].strip()
         lines = [(line, f"# {text}" if skipped else text) for line, _, text in entry.lines]
@@ -69,7 +71,12 @@ def _entries(
     first, further = language.prompts
     lines = textwrap.dedent("\n".join(line for _, line in numbered)).split("\n")
     entries: list[_Entry] = []
+    margin = ""
     for (number, _), line in zip(numbered, lines, strict=False):
+        # As in doctest, each example may have its own indentation.
+        if not language.is_shell and line.split()[:1] == [first]:
+            margin = line.partition(first)[0]
+        line = line.removeprefix(margin)
         last = entries[-1] if entries and not entries[-1].typed else None
         prompt, _, code = line.partition(" ")
         if last and prompt == further:

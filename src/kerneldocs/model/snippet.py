@@ -139,9 +139,9 @@ class Step:
     @property
     def exception(self) -> str | None:
         """The message, if what the author typed ends with a traceback."""
-        _, has_traceback, rest = self.typed.partition("Traceback (most recent call last):")
-        message = re.search(r"^\w.*", rest, re.M | re.S)
-        return message[0] if has_traceback and message else None
+        header = r"Traceback \((?:most recent call|innermost) last\):"
+        found = re.search(rf"{header}.*?^(\w.*)", self.typed, re.M | re.S)
+        return found[1] if found else None
 
 
 @dataclass(frozen=True)
