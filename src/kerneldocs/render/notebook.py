@@ -45,7 +45,7 @@ def with_outputs(notebook: Any, result: Result | None, *, stderr: bool) -> str:
 
 def _shown_text(output: Output) -> str:
     if is_lost(output) and not output.text.strip():
-        return f"[{left_out(output)}: download the notebook to see it]"
+        return f"[{left_out(output)}: only Jupyter can show this]"
     # A progress bar ends as on a terminal. Other text keeps its colours.
     return plain_text(output.text) if "\r" in output.text else output.text
 

@@ -24,6 +24,10 @@ _METHODS = {
     "image/svg+xml": "_repr_svg_",
     "image/png": "_repr_png_",
     "image/jpeg": "_repr_jpeg_",
+    # A page shows none of these, and says that it left them out.
+    "text/latex": "_repr_latex_",
+    "application/javascript": "_repr_javascript_",
+    "application/json": "_repr_json_",
 }
 _JUPYTER_BACKENDS = ("inline", "ipympl", "widget", "nbagg", "notebook")
 # In a notebook's kernel, the function that displays data with its metadata.
@@ -84,6 +88,14 @@ def watch_figures() -> bool:
 
     before_next_part.append(show_open_figures)
     return True
+
+
+def watch_plotly() -> bool:
+    """Plotly would open a browser, or silently show nothing. False until it has loaded."""
+    figure: Any = getattr(sys.modules.get("plotly.basedatatypes"), "BaseFigure", None)
+    if figure is not None and can_display():
+        figure.show = lambda *_, **__: _display({"application/vnd.plotly.v1+json": {}}, {})
+    return figure is not None
 
 
 def show_open_figures() -> None:
@@ -149,12 +161,12 @@ def _rich_forms(value: Any) -> dict[str, Any]:
     forms = dict(bundle) if isinstance(bundle, dict) else {}
     for kind, method in _METHODS.items():
         data = forms.get(kind) or _form(value, method)
-        forms[kind] = data if isinstance(data, str | bytes) else None
+        forms[kind] = data if isinstance(data, str | bytes) or kind.endswith("json") else None
     return {kind: data for kind, data in forms.items() if data}
 
 
 def _form(value: Any, name: str, **arguments: None) -> Any:
-    """As in IPython, a method's error is shown, and the object's other forms still count."""
+    """None if the object lacks that form. Any other error fails the run, as in a notebook."""
     try:
         # A class has only its instances' methods, and a mock claims to have any.
         is_real = not (isinstance(value, type) or hasattr(value, "_kerneldocs_absent_"))
@@ -164,9 +176,6 @@ def _form(value: Any, name: str, **arguments: None) -> Any:
     try:
         given = method(**arguments) if callable(method) else None
     except NotImplementedError:
-        return None
-    except Exception as error:
-        print(f"{type(error).__name__}: {error}")
         return None
     return given[0] if isinstance(given, tuple) and given else given  # The second is metadata.
 

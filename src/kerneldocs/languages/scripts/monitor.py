@@ -58,7 +58,7 @@ class Monitor:
         # The folder that the import system is listing, and its access time before that.
         self._listed: list[tuple[str, int]] = []
         self._copied: set[str] = set()
-        self._has_figures = self._sees_card = False
+        self._has_figures = self._has_plotly = self._sees_card = False
         # The threads that are in our own code, whose file operations are not the program's.
         self._busy: set[int] = set()
         self._handlers: dict[str, Callable[..., None]] = {
@@ -251,6 +251,7 @@ class Monitor:
                 self.note("gpu", library)
         if "numba.cuda.simulator_init" in sys.modules:
             self.note("simulator", "")
+        self._has_plotly = self._has_plotly or display.watch_plotly()
         if not self._has_figures and display.watch_figures():
             self._has_figures = True
             self.note_packages()  # A notebook's kernel runs no exit handlers.
