@@ -44,6 +44,7 @@ def shown(project, snippet):
 def test_figures_appear_on_every_route_and_are_tested(project, card):
     story = f"print('a')\n{filled('red')}plt.show()\nprint('b')\n{filled('blue')}"
     with_agg = f"import matplotlib\nmatplotlib.use('Agg')\n{PYPLOT}{filled('green')}"
+    with_agg += f"plt.show()\nplt.close()\nprint('c')\nplt.switch_backend('svg')\n{filled('red')}"
     frame = "import pandas\npandas.DataFrame({'n': [1, 2], 'word': ['<b>x</b>', 'y']})"
     steps = [PYPLOT + filled("red"), "print('same')", "plt.gcf().set_facecolor('blue')", frame]
     project.page(
@@ -56,7 +57,7 @@ def test_figures_appear_on_every_route_and_are_tested(project, card):
     warm, cold, *blocks = project.html().select(".kd-snippet")
     assert shown(project, warm) == ["a", RED, "b", BLUE]
     assert warm.img["alt"] == "Two squares"
-    assert shown(project, cold) == [GREEN]
+    assert shown(project, cold) == [GREEN, "c", RED]
     assert [shown(project, block) for block in blocks] == [[RED], ["same"], [BLUE], []]
     assert project.texts(".kd-markup td") == ["1", "<b>x</b>", "2", "y"]
     assert project.texts(".kd-label", "card") == [f"Ran on {LABEL}"]

@@ -16,6 +16,17 @@ __global__ void hi() { printf("thread %d of %d\\n", threadIdx.x, ANSWER); }
 int main() { hi<<<1, 2>>>(); cudaDeviceSynchronize(); }"""
 
 
+WARNS = """import logging, os, warnings
+line = display("copied 0", display_id=True)
+print("before")
+logging.warning("logged")
+print("\\r1%\\r99%")
+warnings.warn("warned")
+os.system("echo compiled >&2");"""
+WITH_AGG = "import matplotlib.pyplot as plt\nplt.switch_backend('Agg')\nplt.plot([1])\nplt.show()"
+PLOTLY = {"application/vnd.plotly.v1+json": {"data": [{"y": [2, 7]}]}}
+
+
 def write_notebook(project, *codes, name="twice", prose="# Twice", **options):
     """A cell's code may come in a pair with its tag."""
     stale = [new_output("stream", text="pasted by hand")]
@@ -90,7 +101,26 @@ def test_notebooks_run_as_they_are_or_keep_their_outputs(project):
     )
     write_notebook(project, "1 / 0", name="old")
     write_notebook(project, "1 / 0", name="kept", execute=False)
-    project.build().passed()
+    rich = WARNS, 'line.update("copied 8")', f"display({PLOTLY}, raw=True)", WITH_AGG
+    write_notebook(project, *rich, name="rich")
+    built = project.build().passed()
+    assert "in code cell 3, the output of the type application/vnd.plotly" in built.text
+    page = project.html("rich")
+    assert [
+        (each["data-mime-type"].endswith("stderr"), each.get_text().strip())
+        for each in page.select(".jp-OutputArea-output:has(pre)")
+    ] == [
+        (False, "'copied 8'"),
+        (False, "before"),
+        (True, "WARNING:root:logged"),
+        (False, "99%"),
+        (True, '<cell>:6: UserWarning: warned\n  warnings.warn("warned")\ncompiled'),
+        (False, "[application/vnd.plotly.v1+json: only Jupyter can show this]"),
+    ]
+    assert len(page.select(".jp-OutputArea-output > img")) == 1
+    download = nbformat.read(project.root / "site/rich/rich.ipynb", 4)
+    assert PLOTLY.items() <= download.cells[-2].outputs[0].data.items()
+
     assert project.texts(".jp-OutputArea-output pre", "twice") == [
         "ZeroDivisionError: division by zero\n",
         "Writing Sources/hi.cu\n",
