@@ -141,6 +141,7 @@ nav:
       - manual/snippets.md
       - manual/figures.md
       - manual/counts.md
+      - manual/libraries.md
       - manual/options.md
       - manual/recordings.md
       - manual/remote.md

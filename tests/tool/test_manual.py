@@ -51,6 +51,14 @@ def test_the_manuals_examples_work_when_copied_into_an_empty_site(project):
     assert (project.root / file).read_text() == (REPOSITORY / file).read_text()
 
 
+def test_the_manuals_library_works_as_it_is_written(project):
+    blocks = re.findall(r'^(`{3,})\w+ title="(.*?)"\n(.*?)^\1$', manual("libraries"), re.M | re.S)
+    for _, name, text in blocks:
+        project.write(name, text)
+    assert "2 snippets" in project.build("--strict").passed().text
+    assert project.texts(".kd-snippet td") == ["64", "16", "256", "4"]
+
+
 def test_the_readme_shows_what_its_snippet_prints(project):
     readme = (REPOSITORY / "README.md").read_text("utf-8")
     header, body = re.search(r"^```(cuda run.*?)\n(.*?)^```$", readme, re.M | re.S).groups()

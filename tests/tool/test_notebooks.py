@@ -201,3 +201,34 @@ def test_under_zensical_the_saved_outputs_are_tested(project):
     project.write("zensical.toml", "[project.markdown_extensions.kerneldocs]")
     write_notebook(project, "print('run')")
     project.pytest().failed("Zensical shows its saved outputs", "-pasted by hand", "+run")
+
+
+def test_under_zensical_a_notebook_can_be_left_out(project):
+    for name in ("ignored", "kept", "run"):
+        write_notebook(project, "1", name=f"nb/{name}")
+    options = 'ignore = ["nb/ignored.ipynb"]\nexecute_ignore = ["kept*"]\n'
+    config = (
+        f"[project.markdown_extensions.kerneldocs]\n[project.plugins.mkdocs-jupyter]\n{options}"
+    )
+    found = load_site(project.write("zensical.toml", config)).found
+    assert [snippet.location.file for snippet in found.snippets] == ["docs/nb/run.ipynb"]
+    assert found.saved_notebooks == {"docs/nb/kept.ipynb"}
+
+
+def test_jupytext_pages_run_as_notebooks(project):
+    jupyter = "mkdocs-jupyter: {execute: true, include: ['*.py', '*.md'], include_source: true}"
+    project.edit("mkdocs.yml", "[kerneldocs]", f"[kerneldocs, {jupyter}]")
+    project.write(
+        "docs/script.py", "# %% [markdown]\n# # Warps\n\n# %%\nprint('warps', 256 // 32)\n"
+    )
+    kernel = "kernelspec: {display_name: Python, language: python, name: python3}"
+    project.page(f"---\njupyter:\n  {kernel}\n---\n\n```python\n6 * 7\n```\n", name="text")
+    project.build("--strict").passed()
+    assert "warps 8" in project.html("script").get_text()
+    assert project.texts(".jp-OutputArea-output pre", "text") == ["42\n"]
+    assert "warps 8" in (project.root / "site/script/script.ipynb").read_text()
+
+    # With no `execute`, a script is a notebook only if it has a header.
+    project.edit("mkdocs.yml", "execute: true, ", "")
+    (snippet,) = load_site(project.root / "mkdocs.yml").found.snippets
+    assert str(snippet.line_maps["docs/text.md"].locate(1)) == "docs/text.md:7"

@@ -55,22 +55,21 @@ def set_up_jupyter(config: MkDocsConfig, cache: Path, options: Any = None) -> No
         logging.getLogger(name).setLevel(logging.WARNING)
 
 
-def is_notebook_page(file: File, config: MkDocsConfig, *, with_jupytext: bool) -> bool:
+def is_notebook_page(file: File, config: MkDocsConfig) -> bool:
     """mkdocs-jupyter takes any script for a page. One is a notebook if it or the site says so."""
     jupyter: Any = config.plugins.get(JUPYTER)
     if jupyter is None or not file.abs_src_path:
         return False
     is_notebook = file.src_uri.endswith(".ipynb")
-    if (
-        with_jupytext
-        and file.src_uri.endswith((".py", ".md"))
-        and os.path.isfile(file.abs_src_path)
-    ):
-        is_notebook = file.src_uri.endswith(".py") and bool(
-            as_written(jupyter.config).get("execute")
-        )
+    if file.src_uri.endswith((".py", ".md")) and os.path.isfile(file.abs_src_path):
+        is_notebook = file.src_uri.endswith(".py") and executes_all(config)
         is_notebook |= bool(_KERNEL.search(Path(file.abs_src_path).read_bytes()))
     return is_notebook and bool(jupyter.should_include(file))
+
+
+def executes_all(config: MkDocsConfig) -> bool:
+    jupyter = config.plugins.get(JUPYTER)
+    return bool(jupyter and as_written(jupyter.config).get("execute"))
 
 
 def keeps_outputs(file: File, config: MkDocsConfig) -> bool:

@@ -87,7 +87,8 @@ def _load_toml(file: Path) -> tuple[MkDocsConfig, list[str]]:
         project = table.get("project", table)
         extensions = dict(_extensions(project.get("markdown_extensions", {})))
         config = as_mkdocs_config({**project, "mdx_configs": extensions}, file)
-        plugins = dict(_extensions(project.get("plugins", {})))
+        listed = _extensions(project.get("plugins", {}))
+        plugins = {name: options for name, options in listed if options.get("enabled", True)}
         set_up_jupyter(config, file.parent / ".cache" / NAME, plugins.get(JUPYTER))
         return config, list(plugins)
     except (tomllib.TOMLDecodeError, ValidationError) as error:

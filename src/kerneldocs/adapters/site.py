@@ -17,6 +17,7 @@ from mkdocs.utils import get_relative_url
 from kerneldocs.adapters.generating import may_generate, plugin_name
 from kerneldocs.adapters.jupyter import (
     as_written,
+    executes_all,
     is_notebook_page,
     keeps_outputs,
 )
@@ -83,7 +84,8 @@ def settings_of(config: MkDocsConfig, plugin: PluginConfig | None = None) -> Set
         allows_owed=overridden("KERNELDOCS_OWED", OWED, plugin.owed) == "allow",
         may_generate=may_generate(config.plugins, config.markdown_extensions),
         meta_file=meta.get("meta_file", Settings.meta_file),
-        shows_saved_outputs=str(config.config_file_path).endswith(".toml"),
+        shows_saved_outputs=str(config.config_file_path).endswith(".toml")
+        and not executes_all(config),
         includes=(config.mdx_configs.get(_INCLUDES) or {}) if has_includes else None,
     )
 
@@ -123,14 +125,11 @@ def root_url(page_url: str) -> str:
 def pages_of(files: Iterable[File], config: MkDocsConfig, settings: Settings) -> list[Page]:
     pages = []
     for file in files:
-        # Zensical reads no Jupytext.
-        is_notebook = is_notebook_page(file, config, with_jupytext=not settings.shows_saved_outputs)
+        is_notebook = is_notebook_page(file, config)
         is_markdown = file.is_documentation_page() and not file.src_uri.endswith(".py")
         if file.inclusion.is_in_serve() and (is_notebook or is_markdown):
             content = Path(file.abs_src_path) if file.abs_src_path else file.content_string
-            name, is_kept = (
-                page_name(file.src_uri, settings),
-                is_notebook and keeps_outputs(file, config),
-            )
+            name = page_name(file.src_uri, settings)
+            is_kept = is_notebook and keeps_outputs(file, config)
             pages.append(Page(name, file.src_uri, content, is_notebook, is_kept))
     return pages

@@ -17,6 +17,7 @@ _ADVICE = {
     "unsupported": 'Mark the snippet needs="gpu", and record it on a GPU.',
     "CommandFailed": "Fix the command, or tag the cell raises-exception or skip-execution.",
     "hidden": "If that is no failure, add `|| true` after the pipeline or the list.",
+    "ModuleNotFoundError": "Install it, or if it is the project's own, set paths: [its folder].",
     "EOFError": "A snippet's standard input is empty; put the data in its code or in args.",
     "OSError": 'If the file is in the project but not in snippets/, name it in inputs="...".',
 }

@@ -53,7 +53,9 @@ def placed(program: Program, workspace: Workspace, mirror: Mirror, also: Set[str
 def unlisted(reads: Iterable[Read], mirror: Mirror) -> set[str]:
     """What the folders that a run listed have in the project, but lacked in the copy."""
     listed = (read.path for read in reads if read.kind == "folder" and read.in_project)
-    folders = (path for path in listed if os.path.isdir(mirror.project.absolute(path)))
+    # A library that was imported from the project itself lists its own folders there.
+    copied = (path for path in listed if os.path.isdir(f"{mirror.root}/{path}"))
+    folders = (path for path in copied if os.path.isdir(mirror.project.absolute(path)))
     return {
         each for path in folders for each in mirror.project.entries(path) if not mirror.holds(each)
     }

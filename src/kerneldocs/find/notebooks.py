@@ -98,7 +98,7 @@ def notebook_snippet(
         options.comparison(),
         Display(stderr=options.stderr(by_default=True)),
         line_maps=gathered.line_maps,
-        saved=outputs,
+        saved=outputs if name.endswith(".ipynb") else (),
     )
 
 

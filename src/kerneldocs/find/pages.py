@@ -86,6 +86,8 @@ class PageReader:
             raise UserError(
                 "session joins inline Python blocks or transcripts; it goes without file and name"
             )
+        if language.is_shell and not options.stderr(by_default=True):
+            raise UserError("a shell's stderr is part of its output; hide it with 2>/dev/null")
         if language.prompts:
             first, steps = self._transcript(language, given, fence)
         else:

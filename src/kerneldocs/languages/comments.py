@@ -3,6 +3,7 @@
 Recordings of format 1 store a hash of this text, so no change here may alter it.
 """
 
+import functools
 import re
 
 from kerneldocs.model.program import Program
@@ -52,6 +53,7 @@ def without_c_comments(text: str, *, keep_lines: bool = False) -> str:
     return reduced.rstrip() if keep_lines else reduced.strip()
 
 
+@functools.lru_cache(4096)  # Each example of a library loads the same modules.
 def _without_hash_comments(text: str, *, indentation_counts: bool) -> str:
     indents, depth = [0], 0
 
