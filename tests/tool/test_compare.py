@@ -3,11 +3,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kerneldocs.compare.outputs import output_difference
+from kerneldocs.languages.source_hash import source_hash
 from kerneldocs.model.patterns import parse_pattern
 from kerneldocs.model.program import Program, Source
 from kerneldocs.model.snippet import Comparison
 from kerneldocs.model.varying import Varying
-from kerneldocs.recordings.source_hash import source_hash
 
 CLOSE = Comparison(tolerance=1e-3)
 TIMED = Comparison(varies=Varying((parse_pattern("took {} ms"), parse_pattern("at {}"))))

@@ -204,6 +204,8 @@ def test_zensical_shows_and_tests_docstrings(project):
     ("module", "code", "state"),
     [
         ("", "print(lib.f())", "fresh"),
+        ("def g(): pass\ng.__doc__ = f.__doc__\nimport inspect", "print(lib.f())", "fresh"),
+        ("import warnings\nwarnings.warn('on which line?')", "", "stale"),
         ("", "print(len(lib.f.__doc__))", "stale"),
         ("SIZE = len(f.__doc__)", "print(lib.SIZE)", "stale"),
         ("", "print(getattr(lib.f, '__' + 'doc__'))", "stale"),
@@ -215,8 +217,10 @@ def test_a_docstring_counts_only_where_it_may_show(project, module, code, state)
     in_process.record(project, fence("python run", f"import lib\n{code}"), paths=paths)
     project.edit("src/lib.py", "Old words.", "New and\n    longer words.")
     assert in_process.states(project, paths=paths) == [state]
+    assert in_process.render(project, paths=paths).text == f"{int(state == 'stale')} new runs"
     project.edit("src/lib.py", "return 1", "return 2")
     assert in_process.states(project, paths=paths) == ["stale"]
+    assert in_process.render(project, paths=paths).text == "1 new runs"
 
 
 @pytest.mark.parametrize(

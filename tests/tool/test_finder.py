@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kerneldocs.find.fences import our_fences
-from kerneldocs.recordings.source_hash import source_hash
+from kerneldocs.languages.source_hash import source_hash
 from support.programs import SQUARES
 from support.project import fence
 

@@ -15,6 +15,7 @@ import msgspec
 from kerneldocs import __version__
 from kerneldocs.engines.reads import PACKAGE
 from kerneldocs.languages.registry import language_of
+from kerneldocs.languages.statements import statement_digest, statement_digests
 from kerneldocs.model.job import Job
 from kerneldocs.model.result import Read, Result
 from kerneldocs.system.compiler import file_fingerprint
@@ -95,18 +96,19 @@ class Cache:
         return f"results/{_digest(msgspec.json.encode(deciding, order='deterministic'))}"
 
     def get(self, key: str) -> Result | None:
-        if (entry := self.store.get(key, tuple[Result, str])) is None:
+        if (entry := self.store.get(key, tuple[Result, str, dict[str, str]])) is None:
             return None
-        result, shared = entry
+        result, shared, modules = entry
         if shared not in self._outside:
             reads = self.store.get(shared, tuple[Read, ...])
             self._outside[shared] = reads if reads is not None and self._hold(reads) else None
         outside = self._outside[shared]
-        if outside is None or not self._hold(result.reads):
+        inside = tuple(self._renewed(read, modules.get(read.path)) for read in result.reads)
+        if outside is None or not self._hold(inside):
             return None
-        return replace(result, reads=result.reads + outside)
+        return replace(result, reads=inside + outside)
 
-    def put(self, key: str, result: Result) -> None:
+    def put(self, key: str, job: Job, result: Result) -> None:
         outside = tuple(read for read in result.reads if not read.in_project)
         inside = tuple(read for read in result.reads if read.in_project)
         text = "\0".join(f"{read.path} {read.kind} {read.digest}" for read in outside)
@@ -114,12 +116,22 @@ class Cache:
         if self._outside.get(shared) is None:
             self.store.put(shared, outside)
             self._outside[shared] = outside
-        self.store.put(key, (replace(result, reads=inside), shared))
+        modules = statement_digests(job.program, result, self._project)
+        # This comes after those digests, so that it vouches for them.
+        modules = modules if modules and self._hold(inside) else {}
+        self.store.put(key, (replace(result, reads=inside), shared, modules))
 
     def close(self) -> None:
         if self.digests.known != self._known:
             known = self.digests.known.items()
             self.store.put(_DIGESTS, {file: what for file, what in known if os.path.exists(file)})
+
+    def _renewed(self, read: Read, statements: str | None) -> Read:
+        """A module in which only comments and docstrings have changed counts as read."""
+        now = self.digests.of(read.path) if statements and read.kind == "code" else read.digest
+        if now != read.digest and statement_digest(read.path, self._project) == statements:
+            return replace(read, digest=now)
+        return read
 
     def _hold(self, reads: tuple[Read, ...]) -> bool:
         return all(

@@ -63,7 +63,7 @@ class Runner:
             kind = Unavailable if result.failure.kind == "unavailable" else UserError
             raise kind(result.failure.reason)
         if cache and result.faults == job.expect:
-            cache.put(key, result)
+            cache.put(key, job, result)
         elif cache:
             cache.store.drop(key)
         return result

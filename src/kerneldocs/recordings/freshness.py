@@ -5,15 +5,15 @@ import hashlib
 from dataclasses import replace
 from pathlib import Path
 
-from kerneldocs.languages.scripts.command_files import text_in
+from kerneldocs.languages.source_hash import code_hash, source_hash
+from kerneldocs.languages.statements import statement_digest, statement_digests
 from kerneldocs.model.errors import UserError
 from kerneldocs.model.program import Program
-from kerneldocs.model.result import Read, Result
+from kerneldocs.model.result import Result
 from kerneldocs.model.settings import Settings
 from kerneldocs.model.snippet import Snippet
-from kerneldocs.recordings import docstrings, format1
+from kerneldocs.recordings import format1
 from kerneldocs.recordings.recording import Recorded
-from kerneldocs.recordings.source_hash import code_hash, source_hash
 from kerneldocs.system.digests import FOLDER, MISSING, Digests
 
 # Git may change the line ends of a text file up to this size without making anything stale.
@@ -54,7 +54,7 @@ class Freshness:
     def record(self, snippet: Snippet, result: Result) -> Recorded:
         """Raises UserError if the project no longer holds what the run read."""
         program, inputs = snippet.program_on(gpu=result.origin.saw_gpu), {}
-        modules = self._apart_from_docstrings(program, result)
+        modules = statement_digests(program, result, self._project)
         # A file that was both imported and opened counts as data, which is exact and sorts last.
         for read in sorted(result.reads, key=lambda read: (read.path, read.kind)):
             if not read.in_project:
@@ -66,21 +66,11 @@ class Freshness:
                     "used an installed copy, install the project again. Otherwise run it again, "
                     "and let no snippet write to a file of the project that it reads"
                 )
-            kind = _STATEMENTS if read in modules else read.kind
+            kind = _STATEMENTS if read.kind == "code" and read.path in modules else read.kind
             inputs[program.name_of(read.path)] = self._state(read.path, kind)
         checks = result.origin.saw_gpu or snippet.run.checks
         digest = self._hash(_as_hashed(program), 2, bool(result.failure))
         return Recorded(result, digest, inputs, checks=checks)
-
-    def _apart_from_docstrings(self, program: Program, result: Result) -> set[Read]:
-        """The modules that it loaded, unless their docstrings may have had a say."""
-        code = (read for read in result.reads if read.in_project and read.kind == "code")
-        files = {read: self._project.absolute(read.path) for read in code}
-        modules = {read for read, file in files.items() if file.endswith(".py")}
-        written = "\n".join(source.text for source in program.code)
-        output = "".join(output.text for output in result.outputs if output.kind != "image")
-        texts = (text_in(files[read]) for read in modules)
-        return set() if docstrings.may_count(written, texts, output) else modules
 
     def _compute_hash(self, program: Program, hash_format: int, exact: bool) -> str:
         if hash_format > 1:
@@ -99,8 +89,10 @@ class Freshness:
         try:
             if not file.is_file() or file.stat().st_size > _LARGEST_TEXT:
                 return digest
-            if kind in ("code", _STATEMENTS):
-                return code_hash(file.read_text("utf-8-sig"), path, with_docstrings=kind == "code")
+            if kind == _STATEMENTS:
+                return statement_digest(path, self._project) or digest
+            if kind == "code":
+                return code_hash(file.read_text("utf-8-sig"), path)
             text = file.read_bytes().decode()
         except (OSError, UnicodeDecodeError):
             return digest

@@ -12,10 +12,10 @@ from kerneldocs.engines.remote_main import Task
 from kerneldocs.engines.results import Entry, describe_difference, differing_reads, read_results
 from kerneldocs.engines.runner import Steps
 from kerneldocs.languages.registry import language_of
+from kerneldocs.languages.source_hash import source_hash
 from kerneldocs.model.errors import Unavailable, UserError
 from kerneldocs.model.result import Result
 from kerneldocs.model.snippet import Snippet
-from kerneldocs.recordings.source_hash import source_hash
 from kerneldocs.system.process import MEGABYTE
 from kerneldocs.workflows.devices import Devices, used_card
 from kerneldocs.workflows.record import Group

@@ -11,7 +11,6 @@ import re
 from kerneldocs.languages.comments import C_SUFFIXES, without_c_comments
 from kerneldocs.languages.python_syntax import kernel_literals, parse_python
 from kerneldocs.model.program import Program
-from kerneldocs.recordings.docstrings import docstrings_in
 
 # With any of these, a program can print a line's number, its own text or its file's name.
 _SEES_LINES = re.compile(r"__LINE__|__builtin_LINE|source_location")
@@ -46,15 +45,14 @@ def source_hash(program: Program, *, exact: bool = False) -> str:
     return hashlib.sha256(json.dumps(deciding, sort_keys=True).encode()).hexdigest()
 
 
-def code_hash(text: str, path: str, *, with_docstrings: bool) -> str:
+def code_hash(text: str, path: str) -> str:
     """Of a module or header that a run was seen to load."""
     if not (path.endswith(".py") and _SEES_SOURCE.search(text)):
-        keep_lines = bool(_SEES_LINES.search(text))
-        text = without_layout(text, path, keep_lines=keep_lines, with_docstrings=with_docstrings)
+        text = without_layout(text, path, keep_lines=bool(_SEES_LINES.search(text)))
     return hashlib.sha256(text.encode()).hexdigest()
 
 
-def without_layout(text: str, path: str, *, keep_lines: bool, with_docstrings: bool = True) -> str:
+def without_layout(text: str, path: str, *, keep_lines: bool) -> str:
     """When in doubt, the text as it is."""
     if path.endswith(C_SUFFIXES):
         return without_c_comments(text, keep_lines=keep_lines)
@@ -63,16 +61,18 @@ def without_layout(text: str, path: str, *, keep_lines: bool, with_docstrings: b
     tree = parse_python(text) if path.endswith(".py") and not keep_lines else None
     if tree is None:
         return text
-    for literal, _ in kernel_literals(tree):
-        literal.value = without_c_comments(str(literal.value))
-    for docstring in () if with_docstrings else docstrings_in(tree):
-        docstring.value = ""
     # In a notebook, a last semicolon hides the cell's value.
     is_muted = re.search(r";[ \t]*(?:#.*)?\s*(?:#.*\s*)*\Z", text)
     try:
-        return _dump(tree) + (";" if is_muted else "")
+        return dump(tree) + (";" if is_muted else "")
     except RecursionError:
         return text
+
+
+def dump(tree: ast.Module) -> str:
+    for literal, _ in kernel_literals(tree):
+        literal.value = without_c_comments(str(literal.value))
+    return _dump(tree)
 
 
 def _dump(node: object) -> str:
