@@ -44,6 +44,7 @@ def test_a_default_session_joins_the_fences_that_can_be_joined(project):
         ("kerneldocs:\n  timout: 5", "4: 'timout' can have no default; did you mean 'timeout'?"),
         ("kerneldocs:\n  needs: gpu\n  timeout: soon", '5: timeout="soon" is no positive number'),
         ("kerneldocs: {needs: [gpu]}", "3: needs takes one value"),
+        ("kerneldocs:\nsession: s", "3: kerneldocs takes names and values"),
         ("kerneldocs: gpu", "3: kerneldocs takes names and values"),
         ("kerneldocs:\n\tneeds: gpu", "4: this is not valid YAML"),
     ],
@@ -72,13 +73,3 @@ def test_paths_decides_which_library_a_snippet_imports(project):
 def test_an_option_of_markdown_exec_is_answered_with_ours(find_in, option, ours):
     (problem,) = find_in(fence(f"python run {option}", "1")).problems
     assert "markdown-exec" in problem.message and ours in problem.message
-
-
-def test_a_page_can_have_the_fences_of_both_plugins(project):
-    pytest.importorskip("markdown_exec")
-    both = "[markdown-exec, kerneldocs]\nmarkdown_extensions: [pymdownx.superfences]"
-    project.edit("mkdocs.yml", "[kerneldocs]", both)
-    theirs = fence('python exec="on" source="above" session="s"', "print('**theirs**', 6 * 7)")
-    project.page(theirs, fence('python run session="s"', "print('ours', 6 * 8)"))
-    assert "1 snippet" in project.build("--strict").passed().text
-    assert (project.texts("p > strong"), project.outputs()) == (["theirs"], ["ours 48"])

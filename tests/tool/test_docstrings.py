@@ -51,6 +51,9 @@ def warps(size):
     >>> warps(0)
     Traceback (most recent call last):
     ValueError: empty
+    >>> class Grid: ...
+    >>> Grid, eval("WARP")
+    (<class 'lib.grid.Grid'>, 32)
     >>> warps(96)  # doctest: +ELLIPSIS
     3
     """
@@ -64,6 +67,7 @@ def lanes():
     A warp has `output:lanes {} lanes`.\\n\\nThe package exports `NAME`.
 
     ```python run name="lanes"
+    from __future__ import annotations
     print(lanes(), "lanes")
     print(NAME)
     ```
@@ -117,7 +121,7 @@ def test_a_library_is_built_recorded_and_tested(library):
     assert library.texts(".kd-value", "api/grid") == ["32"]
     code = library.texts(".kd-snippet > .highlight", "api/grid")
     assert ">>> blocks(size, size)\n1\n" in code
-    assert not any("import" in each for each in code)
+    assert not any("lib.grid import" in each or "globals" in each for each in code)
     links = library.html("made/page").select(".kd-snippet a[download]")
     assert links and all((library.root / "site/made/page" / a["href"]).exists() for a in links)
 
@@ -179,6 +183,21 @@ def test_a_pack_takes_the_library_to_the_card(project, card, tmp_path):
     assert "Pretend Card" in project.html().get_text()
 
 
+def test_other_plugins_hide_no_example_and_see_its_output(project):
+    pytest.importorskip("markdown_exec")
+    others = "  - markdown-exec\nhooks: [hook.py]\nmarkdown_extensions: [pymdownx.superfences]\n"
+    plugins = re.sub(r".*(?:gen-files|macros).*\n", "", PLUGINS) + others
+    project.write("mkdocs.yml", CONFIG.replace("plugins: [kerneldocs]", plugins))
+    project.write("hook.py", "def on_page_content(html, **_):\n    print('seen', '4242' in html)")
+    project.write("src/lib.py", '"""\n>>> 42 * 101\n"""')
+    theirs = fence('python exec="on" source="above"', "print('**theirs**')\nopen('ran', 'w')")
+    project.page(theirs, "::: lib\n\n", theirs)
+    assert len(load_site(project.root / "mkdocs.yml").found.snippets) == 1
+    assert not (project.root / "ran").exists()
+    assert "seen True" in project.build("--strict").passed().stdout
+    assert project.texts("p > strong") == ["theirs"] * 2
+
+
 def test_zensical_shows_and_tests_docstrings(project):
     pytest.importorskip("zensical")
     project.write("src/lib/__init__.py", 'NAME = "the library"\n')
@@ -208,14 +227,19 @@ def test_zensical_shows_and_tests_docstrings(project):
         ("import warnings\nwarnings.warn('on which line?')", "", "stale"),
         ("", "print(len(lib.f.__doc__))", "stale"),
         ("SIZE = len(f.__doc__)", "print(lib.SIZE)", "stale"),
-        ("", "print(getattr(lib.f, '__' + 'doc__'))", "stale"),
+        ("", "print({'schema': getattr(lib.f, '__' + 'doc__')})", "stale"),
+        ('def rule():\n    "Old words."', "", "stale"),
     ],
 )
 def test_a_docstring_counts_only_where_it_may_show(project, module, code, state):
-    project.write("src/lib.py", f'def f():\n    """Old words."""\n    return 1\n{module}\n')
+    project.write(
+        "src/lib.py",
+        f'def f():\n    """Old words.\n\n    More.\n    >>> f()\n    """\n    return 1\n{module}\n',
+    )
     paths = (project.root / "src",)
     in_process.record(project, fence("python run", f"import lib\n{code}"), paths=paths)
-    project.edit("src/lib.py", "Old words.", "New and\n    longer words.")
+    project.edit("src/lib.py", "More.", "More.\n")
+    project.edit("src/lib.py", "Old words.", "New, longer words.")
     assert in_process.states(project, paths=paths) == [state]
     assert in_process.render(project, paths=paths).text == f"{int(state == 'stale')} new runs"
     project.edit("src/lib.py", "return 1", "return 2")
@@ -243,6 +267,10 @@ def test_an_example_imports_what_it_takes_from_its_module(code, imported):
 
 
 PIECES = ["", "Text.", ">>> f()", ">>> if x:\n...     g()", ">>> h()\nout\n  more", ">>> k()\n~~~"]
+
+
+# doctest takes the marker of a fence for output, unless a blank line precedes it.
+PIECES += ["\n```python\n# A comment.\n>>> m()\n\n```", "\n```\n>>> n()\n\n```"]
 
 
 @settings(max_examples=200, derandomize=True, deadline=None)

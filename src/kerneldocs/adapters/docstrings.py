@@ -15,6 +15,7 @@ import griffe
 
 from kerneldocs.find import Passage, including
 from kerneldocs.find.fences import our_fences
+from kerneldocs.find.namespace import Namespace
 from kerneldocs.find.passages import origins, with_doctests
 from kerneldocs.find.tokens import swapped
 from kerneldocs.model.errors import Location, UserError
@@ -60,15 +61,16 @@ class Examples(griffe.Extension):
         if whole := including(places[0].file, text, self._settings):
             problems = [UserError(p.message, p.where and placed(p.where)) for p in whole.problems]
             text, places = whole.text, list(map(placed, whole.places))
-        namespace = partial(_module_with, obj.module)
+        namespace = Namespace(obj.module.path, partial(_module_with, obj.module))
         return Passage(f"docstrings/{obj.path}", text, tuple(places), namespace, tuple(problems))
 
     def _places(self, obj: griffe.Object, docstring: griffe.Docstring) -> list[Location]:
         """Escapes such as `\\n` give a docstring other lines than its source has."""
         try:
             file = Path(str(obj.filepath))
-            source = obj.lines_collection[file]
-        except (KeyError, griffe.BuiltinModuleError):  # It is compiled.
+            # Griffe's own lines also end at a form feed, unlike Python's.
+            source = file.read_text("utf-8").split("\n")
+        except (OSError, UnicodeError, griffe.BuiltinModuleError):  # It is compiled.
             return [Location(obj.path, line + 1) for line in range(len(docstring.lines))]
         span = docstring if docstring.lineno else obj
         first, name = span.lineno or 1, self._settings.name_of(file)
@@ -86,7 +88,7 @@ def _module_with(own: griffe.Module, name: str) -> str | None:
     module: Any = own
     while module:
         member = module.members.get(name)
-        if member is not None and member.runtime and not name.startswith("__"):
+        if member is not None and member.runtime:
             is_submodule = not member.is_alias and member.is_module
             if not is_builtin or (module is own and not is_submodule):
                 return str(module.path)

@@ -37,7 +37,7 @@ class BlocksExtension(Extension):
         super().__init__()
         self.blocks: list[Block] = []
         # Whether the gaps of late fences are left for someone else to fill.
-        self.leaves_gaps = False
+        self.leaves_gaps = self.has_seen_all_pages = False
         self._build: Build | None = None
         self._page = ""
         self._has_filled = False
@@ -65,21 +65,24 @@ class BlocksExtension(Extension):
         converting = self._build and self._build.late.converting
         return bool(converting and converting[0] == self._page)
 
-    def _with_generated(self, build: Build, lines: list[str]) -> list[str]:
+    def _with_generated(self, build: Build, md: Markdown, lines: list[str]) -> list[str]:
         """Take in the fences of ours that are left when all includes have been read."""
         settings, page = build.site.settings, build.site.pages.get(self._page)
         fence = next(our_fences(lines, guess=settings.requires_run), None)
         if fence is None or page is None or page.is_notebook:
             return lines
-        if not settings.may_generate:  # So pytest does not render the site, and would miss it.
+        # pytest would miss these, since it renders no such site and runs no markdown-exec.
+        is_printed = "markdown_exec_ids" in md.treeprocessors
+        if is_printed or not settings.may_generate:
+            way = "markdown-exec's output" if is_printed else "a URL or auto_append"
             message = (
-                f"the fence `{fence.header}` reaches this page from a URL or through auto_append, "
-                "where it cannot be run; write it in the page, or include its file with --8<--"
+                f"the fence `{fence.header}` reaches this page through {way}, where it cannot "
+                "be run; write it in the page, or include its file with --8<--"
             )
             build.problems.append(UserError(message, Location(self._page)))
             return lines
         # A blog renders its posts again, once all pages have had their turn.
-        earlier = None if self.leaves_gaps else build.late.seen_before(lines)
+        earlier = build.late.seen_before(lines) if self.has_seen_all_pages else None
         passage = earlier or build.late.generated(page, lines)
 
         def token(line: int, span: str) -> str:
@@ -131,7 +134,7 @@ class BlocksExtension(Extension):
                 placed[placeholder] = rest and md.htmlStash.store(rest.lstrip())
             return placeholder
 
-        lines = self._with_generated(build, lines)
+        lines = self._with_generated(build, md, lines)
         return [_TOKEN.sub(place, line) if "\ue000" in line else line for line in lines]
 
 
@@ -141,7 +144,6 @@ def add_extension(extensions: list[Any]) -> BlocksExtension:
     if not {"pymdownx.superfences", "pymdownx.extra"} & set(extensions):
         extensions.append("pymdownx.superfences")
     extensions.append(extension := BlocksExtension())
-    extension.leaves_gaps = True
     return extension
 
 

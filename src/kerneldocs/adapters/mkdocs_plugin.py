@@ -13,6 +13,7 @@ from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 from pygments.formatters.html import HtmlFormatter
 
+from kerneldocs.adapters.generating import reads_html
 from kerneldocs.adapters.jupyter import JUPYTER, set_up_jupyter
 from kerneldocs.adapters.markdown_extension import add_extension
 from kerneldocs.adapters.notebook_links import NotebookLinks
@@ -76,6 +77,7 @@ class KernelDocsPlugin(BasePlugin[PluginConfig]):
     @event_priority(-90)
     def on_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
         built = [file for file in files if self._serving or file.inclusion.is_included()]
+        self._extension.leaves_gaps = not reads_html(config.plugins)
         site = Site(self._settings, pages_of(built, config, self._settings))
         if self._watcher:
             self._watcher.build_started(site)
@@ -165,7 +167,8 @@ class KernelDocsPlugin(BasePlugin[PluginConfig]):
             log.info("%s, %s", counted(snippets, "snippet"), counted(runs, "new run"))
 
     def _fill_gaps(self, files: Files) -> None:
-        build, self._extension.leaves_gaps = self._build, False
+        build = self._build
+        self._extension.leaves_gaps, self._extension.has_seen_all_pages = False, True
         if not build.late.passages:
             return
         self._progress.close()
@@ -214,8 +217,7 @@ class KernelDocsPlugin(BasePlugin[PluginConfig]):
     def _stop_snippets(self) -> None:
         self._running.close()
         if self._watcher:
-            results = self._build.runner.results() if hasattr(self, "_build") else []
-            self._watcher.snippets_ended(read for result in results for read in result.reads)
+            self._watcher.snippets_ended(self._build.reads() if hasattr(self, "_build") else [])
 
 
 def _missing(suffix: str, listed: list[Any]) -> list[str]:

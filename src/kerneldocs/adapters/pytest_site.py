@@ -73,12 +73,10 @@ class SiteTests:
             wanted -= self._named_by(arg, wanted)
         patterns = [str(self._absolute(arg)) for arg in config.getoption("ignore_glob") or ()]
         for where, subject in placed:
-            file = self._file(where.file)
-            is_ignored = any(
-                fnmatch(str(p), each) for each in patterns for p in (file, *file.parents)
-            )
-            if where in wanted and not is_ignored:
-                self.picked[file].append((where, subject))
+            files = [self._file(place.file) for place in found.places(where)]
+            paths = (str(path) for file in files for path in (file, *file.parents))
+            if where in wanted and not any(fnmatch(p, each) for p in paths for each in patterns):
+                self.picked[files[0]].append((where, subject))
 
     def _named_by(self, arg: str, fences: set[Location]) -> set[Location]:
         """A folder, a file or a test. A page may be a link, to a README say, which names it too."""

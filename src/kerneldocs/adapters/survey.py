@@ -54,6 +54,7 @@ class _Surveyor(BasePlugin[PluginConfig]):
 
     @event_priority(-90)
     def on_nav(self, nav: Any, /, *, config: MkDocsConfig, files: Files) -> None:
+        _without_markdown_exec(config.mdx_configs)
         for page in pages_of(files, config, self._settings):
             if self.pages.get(page.name) != page:
                 # A plugin's temporary file is gone once it has shut down.
@@ -100,8 +101,7 @@ def survey_zensical(file: Path, settings: Settings, pages: list[Page]) -> list[P
 
     config = parse_config(str(file))
     _without_inventories(config["mdx_configs"].get("zensical.extensions.mkdocstrings", {}))
-    fences = config["mdx_configs"].get("pymdownx.superfences", {}).get("custom_fences", [])
-    fences[:] = [each for each in fences if "markdown_exec" not in _module_of(each.get("format"))]
+    _without_markdown_exec(config["mdx_configs"])
     extension, dry = add_extension(config["markdown_extensions"]), _DryBuild(settings, pages)
     for page in pages:
         if not page.is_notebook and page.name not in dry.site.found.unreadable:
@@ -117,5 +117,8 @@ def _without_inventories(mkdocstrings: Any) -> None:
         (handler or {}).pop("inventories", None)
 
 
-def _module_of(function: object) -> str:
-    return str(getattr(function, "__module__", ""))
+def _without_markdown_exec(extensions: Any) -> None:
+    """Its fences must still be read as fences, but not be run."""
+    for fence in (extensions.get("pymdownx.superfences") or {}).get("custom_fences", ()):
+        if str(getattr(fence.get("format"), "__module__", "")).startswith("markdown_exec"):
+            fence["format"] = lambda *_, **__: "<div></div>"

@@ -127,7 +127,7 @@ class Cache:
             self.store.put(_DIGESTS, {file: what for file, what in known if os.path.exists(file)})
 
     def _renewed(self, read: Read, statements: str | None) -> Read:
-        """A module in which only comments and docstrings have changed counts as read."""
+        """A module in which only comments and examples have changed counts as read."""
         now = self.digests.of(read.path) if statements and read.kind == "code" else read.digest
         if now != read.digest and statement_digest(read.path, self._project) == statements:
             return replace(read, digest=now)

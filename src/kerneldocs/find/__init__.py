@@ -60,7 +60,7 @@ def find(
             continue
         with found.noting_problems(Location(page.name)):
             text = page.text
-            defaults = page_defaults.of(page.name, page.path, "" if page.is_notebook else text)
+            defaults = page_defaults.of(page.name, page.path, text)
             if not page.is_notebook:
                 found.defaults[page.name] = defaults
                 _read_markdown(page, text, settings, snippets, found)

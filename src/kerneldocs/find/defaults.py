@@ -15,7 +15,7 @@ from kerneldocs.system.storage import read_text
 # None takes back what a folder above has set.
 Defaults = Mapping[str, str | None]
 _KEY, _NAMES = "kerneldocs", ("needs", "timeout", "tolerance", "session")
-_HAS_KEY = re.compile(rf"""^[{{"']*{_KEY}["']? *:""", re.M)
+_HAS_KEY = re.compile(rf"""(?:^|[{{,]) *["']?{_KEY}["']? *:""", re.M | re.I)
 
 
 class PageDefaults:
@@ -63,11 +63,12 @@ def _read(name: str, text: str) -> Defaults:
     except yaml.YAMLError as error:
         raise UserError("this is not valid YAML; remove its control characters") from error
     pairs = root.value if isinstance(root, yaml.MappingNode) else ()
-    ours = next((value for key, value in pairs if key.value == _KEY), None)
-    if ours is None or ours.tag.endswith(":null"):
+    ours = next((value for key, value in pairs if str(key.value).lower() == _KEY), None)
+    has_strays = any(key.value in _NAMES for key, _ in pairs)  # They have lost their indent.
+    if ours is None or (ours.tag.endswith(":null") and not has_strays):
         return {}
     if not isinstance(ours, yaml.MappingNode):
-        message = f"{_KEY} takes names and values, as in `{_KEY}: {{timeout: 60}}`"
+        message = f"{_KEY} takes names and values; indent `timeout: 60` or the like under it"
         raise UserError(message, Location(name, ours.start_mark.line + 1))
     defaults = {}
     for key, value in ours.value:
@@ -76,7 +77,8 @@ def _read(name: str, text: str) -> Defaults:
             raise UserError(f"{option!r} can have no default; {suggestion(option, _NAMES)}", where)
         if not isinstance(value, yaml.ScalarNode):
             raise UserError(f"{option} takes one value, as on a fence", where)
-        defaults[option] = None if value.tag.endswith(":null") else value.value
+        is_off = value.tag.endswith(":null") or value.value.lower() == "false"
+        defaults[option] = None if is_off else value.value
         try:
             options = Options({option: value.value} if defaults[option] is not None else {})
             _ = options.run(), options.comparison(), options.identifier("session")

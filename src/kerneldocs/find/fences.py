@@ -15,7 +15,7 @@ _OPENING = re.compile(
 _QUOTED = re.compile(r""""[^"]*"|'[^']*'""")
 _CODE_SPAN = re.compile(r"(`+).*?\1")
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(.*?\n)(?:---|\.\.\.)[ \t]*\n", re.S)
-_YAML_KEY = re.compile(r"(?:[ \t]*(?:#.*)?\n)*[\w-]+:(?: |\n[ -])")
+_YAML_KEY = re.compile(r"(?:[ \t]*(?:#.*)?\n)* *\{? *[\w-]+:(?: |\n)")
 
 
 @dataclass(frozen=True)
@@ -44,24 +44,25 @@ def our_fences(lines: Sequence[str], start: int = 0, *, guess: bool = True) -> I
 
     Someone else's fence is given too where it is left open, and so would swallow one of ours.
     """
-    return (f for f in all_fences(lines, start) if f.swallows or is_ours(f.header, guess=guess))
-
-
-def all_fences(lines: Sequence[str], index: int = 0) -> Iterator[Fence]:
+    index = start
     while index < len(lines):
-        if opening := _opening(lines[index]):
-            yield (fence := _read_fence(lines, index, opening))
-            index = fence.last_line
-        else:
-            index = _after_comment(lines, index)
+        fence = fence_at(lines, index)
+        if fence and (fence.swallows or is_ours(fence.header, guess=guess)):
+            yield fence
+        index = fence.last_line if fence else _after_comment(lines, index)
+
+
+def fence_at(lines: Sequence[str], index: int) -> Fence | None:
+    opening = _opening(lines[index])
+    return _read_fence(lines, index, opening) if opening else None
 
 
 def prose_lines(lines: Sequence[str], start: int = 0) -> list[str]:
     """The lines, with spaces in place of every fence and of the comments that span lines."""
     prose, index = [" " * len(line) for line in lines], start
     while index < len(lines):
-        if opening := _opening(lines[index]):
-            index = _read_fence(lines, index, opening).last_line
+        if fence := fence_at(lines, index):
+            index = fence.last_line
         else:
             prose[index], index = lines[index], _after_comment(lines, index)
     return prose

@@ -5,26 +5,44 @@ They become imports at the top of its program, which so runs by itself wherever 
 
 import ast
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 
 from kerneldocs.find.regions import MarkedSource
+from kerneldocs.find.sessions import first_ordinary_line
 from kerneldocs.languages.python_syntax import parse_python
 from kerneldocs.model.errors import Location
 from kerneldocs.model.snippet import Excerpt, Step
 
-# Gives the module from which a name can be imported, if there is one.
-Namespace = Callable[[str], str | None]
 _DEFINITIONS = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 
 
-def imports_for(pieces: Iterable[str], earlier: Iterable[str], namespace: Namespace) -> str:
+@dataclass(frozen=True)
+class Namespace:
+    module: str
+    # Gives the module from which a name can be imported, if there is one.
+    source_of: Callable[[str], str | None]
+
+    def for_doctest(self, pieces: Iterable[str], earlier: Sequence[str]) -> str:
+        """Examples that were written for doctest get just what it gives: a copy of the globals."""
+
+        def in_package(name: str) -> str | None:
+            return None if (module := self.source_of(name)) == self.module else module
+
+        copy = f"import sys, {self.module}; globals().update(vars(sys.modules[{self.module!r}]))"
+        lines = imports_for(pieces, earlier, in_package), "" if earlier else copy
+        return "; ".join(filter(None, lines))
+
+
+def imports_for(
+    pieces: Iterable[str], earlier: Iterable[str], source_of: Callable[[str], str | None]
+) -> str:
     """The imports of what these pieces of code use, before they or the earlier ones define it."""
     defined = {name for each in _statements(earlier) for name in _defined_by(each)}
     names: dict[str, list[str]] = defaultdict(list)
     for statement in _statements(pieces):
         for name in sorted(_used_by(statement) - defined):
-            if module := namespace(name):
+            if module := source_of(name):
                 names[module].append(name)
                 defined.add(name)
         defined.update(_defined_by(statement))
@@ -35,9 +53,12 @@ def with_first_line(
     line: str, main: MarkedSource, code: Excerpt | None, steps: tuple[Step, ...], where: Location
 ) -> tuple[MarkedSource, Excerpt | None, tuple[Step, ...]]:
     """A fence's program with a line before it, which the page does not show."""
-    source = replace(main.source, text=f"{line}\n{main.source.text}")
-    line_map = replace(main.line_map, lines=(main.line_map.lines[0], *main.line_map.lines))
-    code = code and replace(code, source=source, lines=tuple(n + 1 for n in code.lines))
+    tree = None if steps else parse_python(main.source.text)
+    at = first_ordinary_line(tree) - 1 if tree else 0
+    texts, numbers = main.source.text.split("\n"), main.line_map.lines
+    source = replace(main.source, text="\n".join([*texts[:at], line, *texts[at:]]))
+    line_map = replace(main.line_map, lines=(*numbers[:at], numbers[0], *numbers[at:]))
+    code = code and replace(code, source=source, lines=tuple(n + (n > at) for n in code.lines))
     if steps:
         later = (replace(step, start=step.start + 1) for step in steps)
         steps = (Step(where, 1, "", f"{line}\n"), *later)

@@ -11,6 +11,7 @@ from kerneldocs.find.found import Found
 from kerneldocs.find.headers import DIRECTIVES, Header, options_of, split_header
 from kerneldocs.find.namespace import Namespace, imports_for, with_first_line
 from kerneldocs.find.options import OPTIONS, Options
+from kerneldocs.find.passages import DOCTEST_SESSION
 from kerneldocs.find.regions import MarkedSource, excerpt, take_markers
 from kerneldocs.find.sessions import join
 from kerneldocs.find.sources import SourceFiles
@@ -149,7 +150,10 @@ class PageReader:
             [step.command for step in commands] or [marked.source.text]
             for marked, commands in (*blocks, (main, steps))
         )
-        return imports_for(own, (piece for block in earlier for piece in block), self._namespace)
+        before = [piece for block in earlier for piece in block]
+        if steps and session == DOCTEST_SESSION:
+            return self._namespace.for_doctest(own, before)
+        return imports_for(own, before, self._namespace.source_of)
 
     def _transcript(
         self, language: Language, given: dict[str, str | None], fence: Fence

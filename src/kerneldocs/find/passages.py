@@ -5,15 +5,16 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from kerneldocs.find.fences import Fence, all_fences
+from kerneldocs.find.fences import Fence, fence_at
 from kerneldocs.find.headers import is_ours, split_header
 from kerneldocs.find.namespace import Namespace
 from kerneldocs.model.errors import Location, UserError
 
 # The session that the `>>>` examples of one docstring form.
-_DOCTEST = 'pycon run session="examples"'
+DOCTEST_SESSION = "examples"
+_DOCTEST = f'pycon run session="{DOCTEST_SESSION}"'
 _PROMPT = re.compile(r"([ \t]*)>>>(?: |$)")
-_PYTHON = ("", "python", "py", "python3", "pycon", "python-console", "doctest")
+_PYTHON = ("", "python", "py", "python3", "pycon", "python-console", "doctest", "console", "text")
 
 
 @dataclass(frozen=True)
@@ -47,31 +48,36 @@ def origins(lines: Sequence[str], written: Sequence[str]) -> list[int]:
 
 def with_doctests(lines: Sequence[str]) -> Iterator[tuple[str, int]]:
     """Each line with the index that it had, and each run of `>>>` examples in a fence of ours."""
-    fences, index = {fence.line - 1: fence for fence in all_fences(lines)}, 0
+    index = 0
     while index < len(lines):
         end = index + 1
-        if fence := fences.get(index):
-            yield _as_doctest(lines[index], fence), index
-            index, end = index + 1, fence.last_line
-        elif prompt := _PROMPT.match(lines[index]):
+        if prompt := _PROMPT.match(lines[index]):
             end = _end_of_examples(lines, index, prompt[1])
             marker = prompt[1] + "~" * (3 + max(line.count("~") for line in lines[index:end]))
             yield marker + _DOCTEST, index
             yield from ((lines[n], n) for n in range(index, end))
             yield marker, end - 1
-            index = end
-        yield from ((lines[n], n) for n in range(index, end))
+        elif fence := fence_at(lines, index):
+            yield from _as_doctest(lines, fence)
+            end = fence.last_line
+        else:
+            yield lines[index], index
         index = end
 
 
-def _as_doctest(opening: str, fence: Fence) -> str:
-    header, first = split_header(fence.header), next(filter(str.strip, fence.body), "")
+def _as_doctest(lines: Sequence[str], fence: Fence) -> list[tuple[str, int]]:
+    whole = [(lines[n], n) for n in range(fence.line - 1, fence.last_line)]
+    header = split_header(fence.header)
     options = dict(header.options)
-    is_taken = is_ours(fence.header) or "exec" in options
-    if is_taken or header.language not in _PYTHON or not _PROMPT.match(first):
-        return opening
+    first = next((n for n, line in enumerate(fence.body, 1) if _PROMPT.match(line)), None)
+    if not first or is_ours(fence.header) or "exec" in options or header.language not in _PYTHON:
+        return whole
     kept = (f" {k}={v!r}" for k, v in options.items() if k in ("title", "linenums", "hl_lines"))
-    return opening.rstrip().removesuffix(fence.header) + _DOCTEST + "".join(kept)
+    opening = whole[0][0].rstrip().removesuffix(fence.header) + _DOCTEST + "".join(kept)
+    # doctest passes over what precedes the first prompt, which so stays a plain block.
+    if any(map(str.strip, fence.body[: first - 1])):
+        return [*whole[:first], whole[-1], (opening, whole[first][1]), *whole[first:]]
+    return [(opening, whole[0][1]), *whole[1:]]
 
 
 def _end_of_examples(lines: Sequence[str], first: int, indent: str) -> int:

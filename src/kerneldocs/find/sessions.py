@@ -39,7 +39,7 @@ def join(blocks: Sequence[MarkedSource], *, echo: bool) -> Joined:
         written = block.source.text.split("\n")[:-1]
         tree = parse_python(block.source.text) if echo else None
         lines = _with_echo(written, tree.body[-1]) if tree and tree.body else written
-        import_before = _first_ordinary_line(tree) if tree and lines != written else 0
+        import_before = first_ordinary_line(tree) if tree and lines != written else 0
         if program:
             program.append("")
             page_lines.append(block.line_map.lines[0])
@@ -81,7 +81,7 @@ def _with_echo(lines: list[str], last: ast.stmt) -> list[str]:
     return [line.decode() for line in edited]
 
 
-def _first_ordinary_line(tree: ast.Module) -> int:
+def first_ordinary_line(tree: ast.Module) -> int:
     """Nothing may stand before `from __future__ import ...`."""
     futures = [
         node.end_lineno or 0

@@ -1,5 +1,6 @@
-"""The project's modules whose docstrings, like their comments, had no say in a result.
+"""The project's modules whose examples, like their comments, had no say in a result.
 
+Only a docstring that holds an example is surely documentation: PLY, for one, computes with others.
 An edit to one example then neither outdates the recordings of the others, nor runs them again.
 Recordings store these digests, so a change here must leave each as it is.
 """
@@ -25,8 +26,9 @@ _READS_OWN_LINES = re.compile(r"'(?:\w*lineno|co_lines|co_positions|traceback|li
 # A library's own `help` is seldom Python's, and only a notebook has `name?`.
 _SNIPPET_READS = re.compile(rf"\b(?:{_READERS}|\w*lineno\b)(?!:)|\bhelp\(|\w\?+$|^\?", re.M)
 _DOCUMENTED = ast.Module | ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef
-# This much of a docstring's start betrays it in an output. click, for one, prints them.
-_TELLING_LENGTH = 20
+_EXAMPLE = re.compile(r"^[ \t]*(?:>>>|```|~~~)", re.M)
+# The start of a line betrays a docstring in an output. click and pydantic print them.
+_TELLING_LENGTH, _SHORTEST = 20, 10
 
 
 @dataclass(frozen=True)
@@ -44,9 +46,10 @@ def statement_digests(program: Program, result: Result, project: Project) -> dic
     modules = {p: _module(p, project) for p in files if os.path.isfile(project.absolute(p))}
     if not modules or any(_SNIPPET_READS.search(source.text) for source in program.code):
         return {}
-    printed = _without_blanks("".join(o.text for o in result.outputs if o.kind != "image"))
+    printed = "".join(o.text + o.content for o in result.outputs if o.kind != "image")
+    letters = _letters(printed)
     for module in modules.values():
-        if module.reads_docstrings or any(start in printed for start in module.starts):
+        if module.reads_docstrings or any(start in letters for start in module.starts):
             return {}
     # A warning or a traceback names its file and line.
     unnamed = (path for path in modules if Path(path).name not in printed)
@@ -68,12 +71,14 @@ def _module(path: str, project: Project) -> _Module:
 def _scan(text: str) -> _Module:
     if (tree := parse_python(text)) is None:
         return _Module()
-    starts, copies = [], 0
+    starts: list[str] = []
+    copies = 0
     for node in ast.walk(tree):
         first = node.body[0] if isinstance(node, _DOCUMENTED) and node.body else None
         value = first.value if isinstance(first, ast.Expr) else None
-        if isinstance(value, ast.Constant) and isinstance(value.value, str):
-            starts.append(_without_blanks(value.value)[:_TELLING_LENGTH])
+        if isinstance(value, ast.Constant) and _EXAMPLE.search(text := str(value.value)):
+            first_line, *rest = map(_letters, _EXAMPLE.split(text)[0].strip().split("\n"))
+            starts += [first_line, *(line for line in rest if len(line) >= _SHORTEST)]
             value.value = ""
         elif isinstance(node, ast.Assign):
             # A decorator's `wrapper.__doc__ = function.__doc__` only passes one on.
@@ -82,8 +87,9 @@ def _scan(text: str) -> _Module:
     code = dump(tree)
     digest = "" if _READS_OWN_LINES.search(code) else hashlib.sha256(code.encode()).hexdigest()
     reads = len(_READS_DOCSTRINGS.findall(code)) > copies
-    return _Module(digest, reads, tuple(filter(None, starts)))
+    return _Module(digest, reads, tuple(start[:_TELLING_LENGTH] for start in starts if start))
 
 
-def _without_blanks(text: str) -> str:
-    return "".join(text.split())
+def _letters(text: str) -> str:
+    """What is left the same by wrapping, quoting and escapes."""
+    return re.sub(r"\\+(?:u[0-9a-f]{4}|x[0-9a-f]{2}|[nrt])|[^A-Za-z]", "", text)

@@ -18,7 +18,7 @@ from kerneldocs.system.digests import FOLDER, MISSING, Digests
 
 # Git may change the line ends of a text file up to this size without making anything stale.
 _LARGEST_TEXT = 1 << 20
-# The kind of a Python module whose docstrings do not count.
+# The kind of a Python module whose docstrings with examples do not count.
 _STATEMENTS = "statements"
 
 

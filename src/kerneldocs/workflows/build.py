@@ -18,7 +18,7 @@ from kerneldocs.engines.runner import Steps
 from kerneldocs.find.notebooks import read_notebook
 from kerneldocs.model.emulation import KernelCounts, Trace
 from kerneldocs.model.errors import Location, Unavailable, UserError
-from kerneldocs.model.result import Result
+from kerneldocs.model.result import Read, Result
 from kerneldocs.model.snippet import Directive, Quote, Snippet
 from kerneldocs.render.block import Links, render_problem, render_snippet, render_value
 from kerneldocs.render.counts import FILES, render_counts
@@ -185,6 +185,12 @@ class Build:
         self._has_installed = True
         self._exercises.install(site_dir)
         return self._exercises.notices
+
+    def reads(self) -> list[Read]:
+        """What the runs have read so far, and the files of the docstrings."""
+        files = {str(self.site.settings.root / each.places[0].file) for each in self.late.passages}
+        own = [Read(file, "data", self.site.cache.digests.of(file)) for file in files]
+        return own + [read for result in self.runner.results() for read in result.reads]
 
     def tidy_cache(self) -> None:
         if self._highlights.used != self._highlights.earlier:
