@@ -16,6 +16,8 @@ from kerneldocs.workflows.devices import CpuFellShort, Devices, record_command, 
 from kerneldocs.workflows.quotes import NotMeasuredYet, value_of
 from kerneldocs.workflows.site import Site
 
+_UNSTEADY = 'Seed any random numbers, or name what changes with varies="pattern".'
+
 
 class SnippetTest:
     def __init__(self, site: Site, runner: Runner) -> None:
@@ -109,6 +111,8 @@ class SnippetTest:
         advice = "If the new output is right"
         if old in fresh and old.origin.saw_gpu != on_gpu:
             advice = "Another kind of device recorded this code. To keep both outputs"
+        elif old in fresh:
+            advice = f"Its code is unchanged. {_UNSTEADY} {advice}"
         raise UserError(
             f"its output differs from its recording\n{diff}\n"
             f"{advice}, run: {record_command(snippet)}"
@@ -164,8 +168,7 @@ class SnippetTest:
             return
         self._runner.forget(job := self._devices.job(snippet, "cpu"))
         if unsteady := self._site.difference(snippet, usual, (yield job), ("one run", "the next")):
-            advice = 'Seed its random numbers, or name what changes with varies="pattern".'
-            raise UserError(f"its output differs from run to run\n{unsteady}\n{advice}")
+            raise UserError(f"its output differs from run to run\n{unsteady}\n{_UNSTEADY}")
         unordered = replace(snippet, comparison=replace(snippet.comparison, any_order=True))
         if self._site.difference(unordered, usual, reordered, names) is None:
             advice = 'Only the order of its lines changes: add order="any".'
