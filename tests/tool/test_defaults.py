@@ -1,5 +1,7 @@
 """Front matter, `.meta.yml`, `paths`, and sites that come from markdown-exec."""
 
+import shutil
+
 import pytest
 
 from kerneldocs.adapters.loading import load_site
@@ -61,6 +63,10 @@ def test_paths_decides_which_library_a_snippet_imports(project):
         project.write(f"{name}/lib.py", f"NAME = {name!r}")
     for name in ("old", "new"):
         assert in_process.outputs(project, paths=(project.root / name,)) == [name]
+    (project.root / "new/lib.py").rename(project.root / "lib.py")
+    shutil.rmtree(project.root / "site")
+    for runs in (1, 0):  # The first build makes site/ in the folder that Python searches.
+        assert in_process.render(project, paths=(project.root,)).text == f"{runs} new runs"
     project.edit("mkdocs.yml", "[kerneldocs]", "[kerneldocs: {paths: [scr]}]")
     with pytest.raises(UserError, match="'paths' names 'scr', which is no folder"):
         load_site(project.root / "mkdocs.yml")

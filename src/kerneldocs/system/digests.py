@@ -36,6 +36,8 @@ class Digests:
             return MISSING
 
     def _of_listing(self, path: str) -> str:
+        # On Python's module path, the project's root must not change with each `site/` or cache.
+        path = self.project.relative(path) or path
         if os.path.isabs(path):
             names = sorted(set(os.listdir(path)) - {"__pycache__"})
         else:
