@@ -227,7 +227,7 @@ def test_a_module_of_the_project_that_python_cannot_find_is_named(project):
     project.command("pack", "-o", "job.py").failed(
         "docs/index.md:1: cannot find the project's module `mine`",
         "docs/index.md:5: cannot find the project's module `mine`",
-        "PYTHONPATH=src",
+        "paths: [src]",
     )
 
 

@@ -131,7 +131,7 @@ def test_what_goes_wrong_on_purpose_is_shown(project):
 
 def test_every_failure_is_listed_with_its_line_and_its_own_words(project):
     project.write("snippets/bad.cu", UNGUARDED)
-    added = "\n" + fence("python run", "pass")
+    added = "\n" + fence("python run", "exit(4)")
     project.write(
         "add.py", f"def on_page_markdown(text, **_): return text + {added!r} * ('+' == text)"
     )
@@ -158,7 +158,7 @@ def test_every_failure_is_listed_with_its_line_and_its_own_words(project):
         "docs/index.md:24: row 1 of its table",
         "docs/index.md:28: unknown option 'tabel'",
         "docs/index.md:32: no launch has a buffer parameter 'nowhere'",
-        "docs/other.md:1: the fence `python run` reaches this page through a plugin",
+        "docs/other.md:1 (generated line 2): it exited with status 4",
         "::error file=docs/index.md,line=11,title=kerneldocs::it exited with status 1%0A",
     )
 
