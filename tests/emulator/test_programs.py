@@ -92,6 +92,7 @@ def test_the_runtime_the_rewriter_and_the_grader_build_without_warnings():
     assert warnings() == ""
 
 
+@pytest.mark.thorough
 def test_nvcc_accepts_the_test_programs(tmp_path):
     """So what they ask of the emulator is real CUDA."""
     nvcc = require_nvcc()

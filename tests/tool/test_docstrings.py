@@ -127,8 +127,8 @@ def test_a_library_is_built_recorded_and_tested(library):
 
     library.command("record").passed()
     assert set(library.recordings()) == {
-        "docstrings/lib.grid.blocks/examples.toml",
-        "docstrings/lib.grid.warps/examples.toml",
+        "docstrings/lib.grid.blocks/doctest.toml",
+        "docstrings/lib.grid.warps/doctest.toml",
         "docstrings/lib.grid.lanes/lanes.toml",
         "pages/index/1.toml",
         "pages/index.generated/1.toml",

@@ -283,12 +283,13 @@ class Editing(RuleBasedStateMachine):
 
 
 @pytest.mark.filterwarnings("ignore::hypothesis.errors.HypothesisWarning")
-def test_no_sequence_of_edits_and_recordings_misleads_or_loses(card):
+@pytest.mark.parametrize("examples", [4, pytest.param(16, marks=pytest.mark.thorough)])
+def test_no_sequence_of_edits_and_recordings_misleads_or_loses(examples, card):
     quick = settings(
         derandomize=True,
         database=None,
         deadline=None,
-        max_examples=int(os.environ.get("STATEFUL_EXAMPLES", "8")),
+        max_examples=int(os.environ.get("STATEFUL_EXAMPLES", examples)),
         stateful_step_count=20,
         suppress_health_check=list(HealthCheck),
     )

@@ -13,10 +13,10 @@ from typing import Any
 
 import griffe
 
-from kerneldocs.find import Passage, including
+from kerneldocs.find import including
 from kerneldocs.find.fences import our_fences
 from kerneldocs.find.namespace import Namespace
-from kerneldocs.find.passages import origins, with_doctests
+from kerneldocs.find.passages import Passage, origins, with_doctests
 from kerneldocs.find.tokens import swapped
 from kerneldocs.model.errors import Location, UserError
 from kerneldocs.model.settings import Settings

@@ -9,7 +9,7 @@ import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from mkdocs.config import load_config
 from mkdocs.config.base import ValidationError
@@ -20,11 +20,14 @@ from mkdocs.structure.files import get_files
 from kerneldocs.adapters.generating import may_generate
 from kerneldocs.adapters.jupyter import JUPYTER, set_up_jupyter
 from kerneldocs.adapters.site import NAME, PluginConfig, as_mkdocs_config, pages_of, settings_of
-from kerneldocs.find import Page, Passage
+from kerneldocs.find import Page
 from kerneldocs.model.errors import Location, UserError
 from kerneldocs.model.settings import Settings
 from kerneldocs.system.storage import read_text
 from kerneldocs.workflows.site import Site
+
+if TYPE_CHECKING:
+    from kerneldocs.find.passages import Passage
 
 
 def config_file_in(folders: Iterable[Path]) -> Path | None:
@@ -61,7 +64,7 @@ def load_site(config_file: Path | None, **overrides: Any) -> Site:
 
 def _surveyed(
     file: Path, config: MkDocsConfig, settings: Settings, pages: list[Page]
-) -> list[Page | Passage]:
+) -> "list[Page | Passage]":
     from kerneldocs.adapters import survey  # Few sites need it.
 
     is_zensical = file.suffix == ".toml"

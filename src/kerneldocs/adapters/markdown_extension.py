@@ -9,13 +9,12 @@ from collections.abc import Callable
 from functools import partial
 from itertools import pairwise
 from types import SimpleNamespace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from xml.etree.ElementTree import Element
 
 from markdown import Markdown
 from markdown.extensions import Extension
 
-from kerneldocs.adapters.mkdocstrings import docstring_marks
 from kerneldocs.adapters.site import NAME
 from kerneldocs.find import including
 from kerneldocs.find.fences import our_fences
@@ -23,7 +22,9 @@ from kerneldocs.find.tokens import swapped
 from kerneldocs.model.errors import Location, UserError
 from kerneldocs.render.block import ANNOTATIONS, with_plain_values_in_tags
 from kerneldocs.workflows.build import Build
-from kerneldocs.workflows.late import Mark
+
+if TYPE_CHECKING:
+    from kerneldocs.workflows.late import Mark
 
 Block = Callable[[Markdown], str]
 # The placeholder of each block, and of its rest if that must follow a list of annotations.
@@ -62,7 +63,7 @@ class BlocksExtension(Extension):
         return swapped(text, token, guess=settings.requires_run)
 
     def _is_nested(self) -> bool:
-        converting = self._build and self._build.late.converting
+        converting = self._build and self._build.late and self._build.late.converting
         return bool(converting and converting[0] == self._page)
 
     def _with_generated(self, build: Build, md: Markdown, lines: list[str]) -> list[str]:
@@ -73,7 +74,7 @@ class BlocksExtension(Extension):
             return lines
         # pytest would miss these, since it renders no such site and runs no markdown-exec.
         is_printed = "markdown_exec_ids" in md.treeprocessors
-        if is_printed or not settings.may_generate:
+        if is_printed or (late := build.late) is None:
             way = "markdown-exec's output" if is_printed else "a URL or auto_append"
             message = (
                 f"the fence `{fence.header}` reaches this page through {way}, where it cannot "
@@ -82,17 +83,17 @@ class BlocksExtension(Extension):
             build.problems.append(UserError(message, Location(self._page)))
             return lines
         # A blog renders its posts again, once all pages have had their turn.
-        earlier = build.late.seen_before(lines) if self.has_seen_all_pages else None
-        passage = earlier or build.late.generated(page, lines)
+        earlier = late.seen_before(lines) if self.has_seen_all_pages else None
+        passage = earlier or late.generated(page, lines)
 
         def token(line: int, span: str) -> str:
-            return self._token(lambda _: build.late.gap(Mark(passage, line, span)))
+            return self._token(partial(late.gap_at, passage, line, span))
 
         return swapped(passage.text, token, guess=settings.requires_run).split("\n")
 
     def _end_page(self, md: Markdown, _: Element) -> None:
         build = self._build
-        if build is None or build.late.converting != (self._page, md):
+        if not (build and build.late) or build.late.converting != (self._page, md):
             return
         build.late.converting = None
         build.start_late()
@@ -101,7 +102,7 @@ class BlocksExtension(Extension):
             if isinstance(html, str):
                 stash[index] = build.late.filled(html, self._render_late)
 
-    def _render_late(self, mark: Mark, md: Markdown) -> str:
+    def _render_late(self, mark: "Mark", md: Markdown) -> str:
         assert self._build
         self._has_filled = True
         return self._build.render_late(mark, md)
@@ -122,12 +123,19 @@ class BlocksExtension(Extension):
     def _place_blocks(self, md: Markdown, placed: Placed, lines: list[str]) -> list[str]:
         if (build := self._build) is None:
             return lines
-        if not self._is_nested():
-            build.late.converting = self._page, md
-        marks = docstring_marks(md, build.site.settings)
+        marks: dict[str, Mark] = {}
+        if build.late:
+            from kerneldocs.adapters.mkdocstrings import docstring_marks
+
+            marks = docstring_marks(md, build.site.settings)
+            if not self._is_nested():
+                build.late.converting = self._page, md
 
         def place(token: re.Match[str]) -> str:
-            whole = self.blocks[int(token[1])](md) if token[1] else build.late.gap(marks[token[0]])
+            if build.late and token[0] in marks:
+                whole = build.late.gap(marks[token[0]])
+            else:
+                whole = self.blocks[int(token[1])](md)
             html, _, rest = str(whole).partition(ANNOTATIONS)
             placeholder = md.htmlStash.store(html)
             if not html.startswith("<span"):  # A value stays in its paragraph.

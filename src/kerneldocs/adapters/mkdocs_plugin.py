@@ -169,7 +169,7 @@ class KernelDocsPlugin(BasePlugin[PluginConfig]):
     def _fill_gaps(self, files: Files) -> None:
         build = self._build
         self._extension.leaves_gaps, self._extension.has_seen_all_pages = False, True
-        if not build.late.passages:
+        if not (build.late and build.late.passages):
             return
         self._progress.close()
         waiting = [run for run in build.runner.runs if not run.done()]

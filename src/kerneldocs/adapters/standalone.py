@@ -10,6 +10,7 @@ import shutil
 from functools import partial
 from pathlib import Path
 from threading import RLock
+from typing import TYPE_CHECKING
 from xml.etree.ElementTree import Element, SubElement
 
 from markdown import Markdown
@@ -23,8 +24,10 @@ from kerneldocs.adapters.site import page_name, pages_of, root_url, settings_of
 from kerneldocs.model.errors import UserError
 from kerneldocs.render.templating import render_template
 from kerneldocs.workflows.build import ASSETS, OWN_ASSETS, OWN_FILES, Build
-from kerneldocs.workflows.late import Mark
 from kerneldocs.workflows.site import Site
+
+if TYPE_CHECKING:
+    from kerneldocs.workflows.late import Mark
 
 _lock = RLock()
 _current: "_SiteBuild | None" = None
@@ -81,7 +84,7 @@ class KernelDocsExtension(BlocksExtension):
         convert = self._generator.with_own_urls
         return super()._token(lambda md: convert(str(block(md))))
 
-    def _render_late(self, mark: Mark, md: Markdown) -> str:
+    def _render_late(self, mark: "Mark", md: Markdown) -> str:
         assert self._generator
         return self._generator.with_own_urls(str(super()._render_late(mark, md)))
 

@@ -20,7 +20,8 @@ from mkdocs.utils.meta import get_data
 from kerneldocs.adapters.generating import PASSED_BY, plugin_name
 from kerneldocs.adapters.markdown_extension import add_extension
 from kerneldocs.adapters.site import PluginConfig, page_name, pages_of
-from kerneldocs.find import Page, Passage
+from kerneldocs.find import Page
+from kerneldocs.find.passages import Passage
 from kerneldocs.model.errors import Location
 from kerneldocs.model.settings import Settings
 from kerneldocs.workflows.build import Build
@@ -92,7 +93,7 @@ def survey_mkdocs(
             build(config, serve_url="/")  # With that, it renders drafts too.
         finally:
             plugins.on_shutdown()
-    return [*surveyor.pages.values(), *surveyor.build.late.passages.values()]
+    return [*surveyor.pages.values(), *surveyor.build.passages]
 
 
 def survey_zensical(file: Path, settings: Settings, pages: list[Page]) -> list[Page | Passage]:
@@ -108,7 +109,7 @@ def survey_zensical(file: Path, settings: Settings, pages: list[Page]) -> list[P
             markdown, meta = get_data(page.text)
             markdown = extension.with_tokens(dry, page.name, markdown)
             render(markdown, page.path, page.path, json.dumps(meta, default=str))
-    return [*pages, *dry.late.passages.values()]
+    return [*pages, *dry.passages]
 
 
 def _without_inventories(mkdocstrings: Any) -> None:

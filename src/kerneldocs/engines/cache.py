@@ -15,7 +15,6 @@ import msgspec
 from kerneldocs import __version__
 from kerneldocs.engines.reads import PACKAGE
 from kerneldocs.languages.registry import language_of
-from kerneldocs.languages.statements import statement_digest, statement_digests
 from kerneldocs.model.job import Job
 from kerneldocs.model.result import Read, Result
 from kerneldocs.system.compiler import file_fingerprint
@@ -116,9 +115,13 @@ class Cache:
         if self._outside.get(shared) is None:
             self.store.put(shared, outside)
             self._outside[shared] = outside
-        modules = statement_digests(job.program, result, self._project)
-        # This comes after those digests, so that it vouches for them.
-        modules = modules if modules and self._hold(inside) else {}
+        modules = {}
+        if any(read.kind == "code" for read in inside):
+            from kerneldocs.languages.statements import statement_digests  # Few sites need it.
+
+            digests = statement_digests(job.program, result, self._project)
+            # This comes after those digests, so that it vouches for them.
+            modules = digests if self._hold(inside) else {}
         self.store.put(key, (replace(result, reads=inside), shared, modules))
 
     def close(self) -> None:
@@ -129,9 +132,12 @@ class Cache:
     def _renewed(self, read: Read, statements: str | None) -> Read:
         """A module in which only comments and examples have changed counts as read."""
         now = self.digests.of(read.path) if statements and read.kind == "code" else read.digest
-        if now != read.digest and statement_digest(read.path, self._project) == statements:
-            return replace(read, digest=now)
-        return read
+        if now == read.digest:
+            return read
+        from kerneldocs.languages.statements import statement_digest
+
+        is_same = statement_digest(read.path, self._project) == statements
+        return replace(read, digest=now) if is_same else read
 
     def _hold(self, reads: tuple[Read, ...]) -> bool:
         return all(

@@ -14,7 +14,6 @@ from kerneldocs.find.fences import VALUE_SIGN
 from kerneldocs.find.found import Found
 from kerneldocs.find.notebooks import notebook_snippet, read_notebook
 from kerneldocs.find.pages import PageReader
-from kerneldocs.find.passages import Passage
 from kerneldocs.find.prose import add_quotes
 from kerneldocs.find.sources import SourceFiles
 from kerneldocs.model.errors import Location, UserError
@@ -25,8 +24,9 @@ from kerneldocs.system.storage import read_text
 
 if TYPE_CHECKING:
     from kerneldocs.find.includes import IncludingPage
+    from kerneldocs.find.passages import Passage
 
-__all__ = ["Found", "Page", "Passage", "find", "including"]
+__all__ = ["Found", "Page", "find", "including"]
 
 
 @dataclass(frozen=True)
@@ -48,14 +48,17 @@ class Page:
 
 
 def find(
-    pages: Iterable[Page | Passage], settings: Settings, project: Project, site: Found | None = None
+    pages: "Iterable[Page | Passage]",
+    settings: Settings,
+    project: Project,
+    site: Found | None = None,
 ) -> Found:
     """A passage comes after its page, unless that was found earlier and is in `site`."""
     found, page_defaults = Found(), PageDefaults(settings)
     snippets = SourceFiles(project, settings.snippets, settings.root)
     beside_notebooks = SourceFiles(project, settings.docs, settings.root)
     for page in pages:
-        if isinstance(page, Passage):
+        if not isinstance(page, Page):
             _read_passage(page, settings, snippets, found, site or found)
             continue
         with found.noting_problems(Location(page.name)):
@@ -107,7 +110,7 @@ def _read_markdown(
 
 
 def _read_passage(
-    passage: Passage, settings: Settings, files: SourceFiles, found: Found, site: Found
+    passage: "Passage", settings: Settings, files: SourceFiles, found: Found, site: Found
 ) -> None:
     line_map = LineMap(passage.places[0].file, (), passage.places)
     defaults = site.defaults.get(passage.page, {})

@@ -14,6 +14,8 @@ from kerneldocs.languages.python_syntax import parse_python
 from kerneldocs.model.errors import Location
 from kerneldocs.model.snippet import Excerpt, Step
 
+# The session that the `>>>` examples of one docstring form.
+DOCTEST_SESSION = "doctest"
 _DEFINITIONS = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 
 
@@ -23,8 +25,10 @@ class Namespace:
     # Gives the module from which a name can be imported, if there is one.
     source_of: Callable[[str], str | None]
 
-    def for_doctest(self, pieces: Iterable[str], earlier: Sequence[str]) -> str:
+    def first_line(self, pieces: Iterable[str], earlier: Sequence[str], session: str | None) -> str:
         """Examples that were written for doctest get just what it gives: a copy of the globals."""
+        if session != DOCTEST_SESSION:
+            return imports_for(pieces, earlier, self.source_of)
 
         def in_package(name: str) -> str | None:
             return None if (module := self.source_of(name)) == self.module else module

@@ -11,7 +11,6 @@ from typing import Any
 from kerneldocs.find.defaults import Defaults, with_defaults
 from kerneldocs.find.headers import Header, options_of
 from kerneldocs.find.options import Options
-from kerneldocs.find.passages import origins
 from kerneldocs.find.regions import MarkedSource
 from kerneldocs.find.sources import SourceFiles
 from kerneldocs.languages.registry import NOTEBOOK
@@ -105,6 +104,8 @@ def notebook_snippet(
 def _lines_of(cells: list[str], name: str, text: str) -> list[int]:
     """The file's line for each line of code. In JSON, that is the line of its cell."""
     if not name.endswith(".ipynb"):
+        from kerneldocs.find.passages import origins
+
         return [index + 1 for index in origins("".join(cells).split("\n")[:-1], text.split("\n"))]
     firsts = (text.count("\n", 0, match.start()) + 1 for match in _CODE_CELL.finditer(text))
     placed = zip(cells, firsts, strict=False)

@@ -4,14 +4,13 @@ import sys
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from kerneldocs.find.defaults import Defaults, with_defaults
 from kerneldocs.find.fences import Fence, front_matter_lines, our_fences
 from kerneldocs.find.found import Found
 from kerneldocs.find.headers import DIRECTIVES, Header, options_of, split_header
-from kerneldocs.find.namespace import Namespace, imports_for, with_first_line
 from kerneldocs.find.options import OPTIONS, Options
-from kerneldocs.find.passages import DOCTEST_SESSION
 from kerneldocs.find.regions import MarkedSource, excerpt, take_markers
 from kerneldocs.find.sessions import join
 from kerneldocs.find.sources import SourceFiles
@@ -21,6 +20,9 @@ from kerneldocs.languages.language import Language
 from kerneldocs.model.errors import Location, UserError, suggestion
 from kerneldocs.model.program import Program
 from kerneldocs.model.snippet import Directive, Display, LineMap, Snippet, Step
+
+if TYPE_CHECKING:
+    from kerneldocs.find.namespace import Namespace
 
 _NAMING_OPTIONS = {"file", "session", "name"}
 _NOT_FOR_TRANSCRIPTS = {"file", "show", "table", "chart", "output", "changes"}
@@ -42,7 +44,7 @@ class PageReader:
         line_map: LineMap,
         files: SourceFiles,
         defaults: Defaults,
-        namespace: Namespace | None = None,
+        namespace: "Namespace | None" = None,
     ) -> None:
         """`recordings` is the folder of its inline snippets. `line_map` places its text."""
         self._recordings, self._name, self._places = recordings, line_map.file, line_map.places
@@ -97,6 +99,8 @@ class PageReader:
         gathered = self._files.gather(language, first, flags, args, inputs)
         code = excerpt(options.text("show"), first if session else gathered.sources)
         if line := "" if file else self._imports(language, first[0], steps, session):
+            from kerneldocs.find.namespace import with_first_line
+
             is_own = code is None or code.source == first[0].source
             first[0], shifted, steps = with_first_line(line, first[0], code, steps, where)
             code = shifted if is_own else code
@@ -151,9 +155,7 @@ class PageReader:
             for marked, commands in (*blocks, (main, steps))
         )
         before = [piece for block in earlier for piece in block]
-        if steps and session == DOCTEST_SESSION:
-            return self._namespace.for_doctest(own, before)
-        return imports_for(own, before, self._namespace.source_of)
+        return self._namespace.first_line(own, before, session)
 
     def _transcript(
         self, language: Language, given: dict[str, str | None], fence: Fence

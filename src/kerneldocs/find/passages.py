@@ -7,11 +7,9 @@ from dataclasses import dataclass, field
 
 from kerneldocs.find.fences import Fence, fence_at
 from kerneldocs.find.headers import is_ours, split_header
-from kerneldocs.find.namespace import Namespace
+from kerneldocs.find.namespace import DOCTEST_SESSION, Namespace
 from kerneldocs.model.errors import Location, UserError
 
-# The session that the `>>>` examples of one docstring form.
-DOCTEST_SESSION = "examples"
 _DOCTEST = f'pycon run session="{DOCTEST_SESSION}"'
 _PROMPT = re.compile(r"([ \t]*)>>>(?: |$)")
 _PYTHON = ("", "python", "py", "python3", "pycon", "python-console", "doctest", "console", "text")

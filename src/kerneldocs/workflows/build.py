@@ -29,12 +29,13 @@ from kerneldocs.render.output import NOT_RUN_YET, output_view
 from kerneldocs.render.pictures import Picture
 from kerneldocs.system.storage import read_text
 from kerneldocs.workflows.devices import Devices, NotRunYet, RunOwed
-from kerneldocs.workflows.late import LateFences, Mark
 from kerneldocs.workflows.quotes import NotMeasuredYet, value_of
 from kerneldocs.workflows.site import Site
 
 if TYPE_CHECKING:
     from kerneldocs.exercises.site import SiteExercises
+    from kerneldocs.find.passages import Passage
+    from kerneldocs.workflows.late import LateFences, Mark
 
 ASSETS = "assets/kerneldocs"
 OWN_ASSETS = Path(__file__).parents[1] / "assets"
@@ -63,7 +64,11 @@ class Build:
         # From the page that is being rendered to the site's root.
         self.root_url = "./"
         self.runner = site.runner()
-        self.late = LateFences()
+        self.late: LateFences | None = None
+        if site.settings.may_generate:
+            from kerneldocs.workflows import late  # Few sites need it.
+
+            self.late = late.LateFences()
         self._store = site.cache.store
         self._highlights = Highlights(self._store.get(_HIGHLIGHTS, dict[str, str]) or {})
         self._due: dict[Location, Snippet | Directive | UserError] = {}
@@ -86,6 +91,10 @@ class Build:
     def snippet_count(self) -> int:
         return len(self._results)
 
+    @property
+    def passages(self) -> "list[Passage]":
+        return list(self.late.passages.values()) if self.late else []
+
     def start(self, part: Site | None = None) -> None:
         site = part or self.site
         found, devices = site.found, Devices(site.settings, site)
@@ -103,10 +112,10 @@ class Build:
                 self._quotes[each.location if part else where.file, each.span] = each, snippet
 
     def start_late(self) -> None:
-        if passages := self.late.take_new():
+        if passages := self.late.take_new() if self.late else []:
             self.start(Site(self.site.settings, passages, self.site))
 
-    def render_late(self, mark: Mark, md: Markdown) -> str:
+    def render_late(self, mark: "Mark", md: Markdown) -> str:
         if mark.span:
             return self.render_quote(mark.where, mark.span, md)
         return self.render(mark.where, md)
@@ -188,7 +197,7 @@ class Build:
 
     def reads(self) -> list[Read]:
         """What the runs have read so far, and the files of the docstrings."""
-        files = {str(self.site.settings.root / each.places[0].file) for each in self.late.passages}
+        files = {str(self.site.settings.root / each.places[0].file) for each in self.passages}
         own = [Read(file, "data", self.site.cache.digests.of(file)) for file in files]
         return own + [read for result in self.runner.results() for read in result.reads]
 

@@ -12,9 +12,9 @@ from dataclasses import dataclass, replace
 
 from markdown import Markdown
 
-from kerneldocs.find import Page, Passage
+from kerneldocs.find import Page
 from kerneldocs.find.fences import front_matter_lines, prose_lines
-from kerneldocs.find.passages import origins
+from kerneldocs.find.passages import Passage, origins
 from kerneldocs.model.errors import Location
 from kerneldocs.render.block import ANNOTATIONS
 
@@ -60,6 +60,9 @@ class LateFences:
 
     def seen_before(self, lines: list[str]) -> Passage | None:
         return next(iter(self._generated.get("\n".join(lines), {}).values()), None)
+
+    def gap_at(self, passage: Passage, line: int, span: str, _: Markdown) -> str:
+        return self.gap(Mark(passage, line, span))
 
     def gap(self, mark: Mark) -> str:
         assert self.converting

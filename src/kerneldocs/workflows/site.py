@@ -7,29 +7,32 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from kerneldocs.compare.outputs import difference
 from kerneldocs.engines.cache import Cache
 from kerneldocs.engines.engine import Engine
 from kerneldocs.engines.local import LocalEngine
 from kerneldocs.engines.runner import Runner
 from kerneldocs.engines.via import ViaEngine
-from kerneldocs.find import Found, Page, Passage, find
+from kerneldocs.find import Found, Page, find
 from kerneldocs.languages.measuring import reads_clock
 from kerneldocs.languages.project_modules import ProjectModules
 from kerneldocs.model.errors import UserError
 from kerneldocs.model.result import Result
 from kerneldocs.model.settings import Settings
 from kerneldocs.model.snippet import Snippet
-from kerneldocs.recordings.store import Recordings
 from kerneldocs.system.digests import Digests
 from kerneldocs.system.project import Project
 from kerneldocs.workflows.owed import OwedRuns
 
+if TYPE_CHECKING:
+    from kerneldocs.find.passages import Passage
+    from kerneldocs.recordings.store import Recordings
+
 
 class Site:
     def __init__(
-        self, settings: Settings, pages: Iterable[Page | Passage], whole: "Site | None" = None
+        self, settings: Settings, pages: "Iterable[Page | Passage]", whole: "Site | None" = None
     ) -> None:
         """With `whole`, this is a part of that site: the passages that a page has brought in."""
         self.settings, self._whole = settings, whole
@@ -49,7 +52,9 @@ class Site:
         return self._whole.modules if self._whole else ProjectModules(self.project)
 
     @cached_property
-    def recordings(self) -> Recordings:
+    def recordings(self) -> "Recordings":
+        from kerneldocs.recordings.store import Recordings  # Many builds need none.
+
         if self._whole:
             return self._whole.recordings.of(self.found.snippets)
         broken = {problem.where.file for problem in self.found.problems if problem.where}
@@ -80,6 +85,8 @@ class Site:
         keep: Path | None = None,
     ) -> str | None:
         """None if they agree. A plot of measured times always differs, and is not compared."""
+        from kerneldocs.compare.outputs import difference  # A build compares nothing.
+
         how = snippet.comparison
         has_picture = any(output.kind == "image" for output in new.outputs)
         if has_picture and how.image_tolerance is None and self.measures_time(snippet, new):
